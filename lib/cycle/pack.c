@@ -2,8 +2,8 @@
  * into converting them. */
 #include "core/color.h"
 #include "core/limits.h"
-#include "core/pixels.h"
 #include "cycle/timeline.h"
+#include "image/pixels.h"
 #include "palette/palette.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "core/color.h"
 #include "core/color_set.h"
 #include "cycle/timeline.h"
-#include "png/codec.h"
+#include "formats/png/codec.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "cycle/timeline.h"
 
 #include "core/limits.h"
-#include "cycle/ratio.h"
+#include "core/ratio.h"
 
 #include <inttypes.h>
 #include <math.h>

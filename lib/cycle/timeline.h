@@ -2,7 +2,7 @@
 #ifndef PALUT_CYCLE_TIMELINE_H
 #define PALUT_CYCLE_TIMELINE_H
 
-#include "cycle/motion.h"
+#include "cycle/pace.h"
 
 struct palut_cycle {
     palut_image *image;

@@ -1,6 +1,6 @@
 /* Textures that turn interpolated coordinates back into colours. */
 #include "gpu/ramp.h"
-#include "core/image.h"
+#include "image/image.h"
 #include "palette/palette.h"
 
 #include <string.h>

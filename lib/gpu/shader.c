@@ -1,7 +1,7 @@
 /* A shader is a preamble, functions that are written once in GLSL, and a language's entry point. */
-#include "core/image.h"
 #include "gpu/ramp.h"
 #include "gpu/template.h"
+#include "image/image.h"
 #include "lut/layout.h"
 
 #include <stdio.h>

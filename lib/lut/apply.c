@@ -2,7 +2,7 @@
 #include "core/color.h"
 #include "core/endian.h"
 #include "core/parallel.h"
-#include "core/pixels.h"
+#include "image/pixels.h"
 #include "lut/layout.h"
 #include "lut/lut.h"
 

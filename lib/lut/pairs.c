@@ -1,6 +1,6 @@
 /* From a reference and an edited list of colours to a swap. */
 #include "core/color.h"
-#include "core/pixels.h"
+#include "image/pixels.h"
 #include "lut/lut.h"
 #include "palette/census.h"
 #include "palette/palette.h"

@@ -1,7 +1,7 @@
 #ifndef PALUT_ORDER_LINEUP_H
 #define PALUT_ORDER_LINEUP_H
 
-#include "cycle/ranges.h"
+#include "image/ranges.h"
 #include "order/survey.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "order/roster.h"
 
 #include "core/color.h"
-#include "core/pixels.h"
+#include "image/pixels.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "core/color.h"
 #include "core/color_set.h"
-#include "core/pixels.h"
+#include "image/pixels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PALUT_ORDER_SURVEY_H
 #define PALUT_ORDER_SURVEY_H
 
-#include "core/image.h"
+#include "image/image.h"
 
 typedef enum step_way {
     STEP_RIGHT,

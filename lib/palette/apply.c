@@ -1,7 +1,7 @@
 /* Holds an image to a palette: decides once what each of its colours becomes, refuses what would be
  * lost, and only then touches the image. */
 #include "core/parallel.h"
-#include "core/pixels.h"
+#include "image/pixels.h"
 #include "palette/remap.h"
 
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #include "palette/census.h"
 
 #include "core/endian.h"
-#include "core/pixels.h"
+#include "image/pixels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "core/color.h"
 #include "core/color_set.h"
-#include "core/image.h"
+#include "image/image.h"
 
 typedef struct pixel_use {
     uint32_t count;

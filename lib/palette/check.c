@@ -1,5 +1,5 @@
 /* The colours of an image that a palette lacks. */
-#include "core/pixels.h"
+#include "image/pixels.h"
 #include "palette/census.h"
 #include "palette/matcher.h"
 

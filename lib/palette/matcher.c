@@ -1,6 +1,6 @@
 #include "palette/matcher.h"
 
-#include "core/image.h"
+#include "image/image.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "palette/remap.h"
 
 #include "core/parallel.h"
-#include "core/pixels.h"
+#include "image/pixels.h"
 
 #include <stdlib.h>
 #include <string.h>

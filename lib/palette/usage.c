@@ -1,6 +1,6 @@
 /* How an image uses its colours. A bit for each RGB value bounds the memory, even for an atlas. */
 #include "core/color.h"
-#include "core/pixels.h"
+#include "image/pixels.h"
 
 #include <stdlib.h>
 

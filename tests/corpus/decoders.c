@@ -1,6 +1,6 @@
 /* Decodes every PNG named on standard input by the shortcut and by libpng, and compares them. */
-#include "png/apng.h"
-#include "png/scanlines.h"
+#include "formats/png/apng.h"
+#include "formats/png/scanlines.h"
 
 #include <stdio.h>
 #include <stdlib.h>

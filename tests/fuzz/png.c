@@ -2,9 +2,9 @@
 #include "fuzz.h"
 
 #include "core/endian.h"
-#include "core/pixels.h"
-#include "png/chunks.h"
-#include "png/deflate.h"
+#include "formats/png/chunks.h"
+#include "formats/png/deflate.h"
+#include "image/pixels.h"
 
 /* A fuzzer cannot guess its way past a CRC. */
 static void mend_checksums(palut_bytes png) {

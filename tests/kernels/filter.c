@@ -1,8 +1,8 @@
 /* The row filters of this processor, against their portable twins and the PNG specification. */
-#include "png/filter.c"
+#include "formats/png/filter.c"
 #include "../random.h"
-#include "png/filter_avx2.c"
-#include "png/filter_neon.c"
+#include "formats/png/filter_avx2.c"
+#include "formats/png/filter_neon.c"
 
 #include <stdio.h>
 #include <stdlib.h>

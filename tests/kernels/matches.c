@@ -1,6 +1,6 @@
 /* The match finder of this processor against its portable twin. Its tokens must rebuild the rows.
  */
-#include "png/matches.c"
+#include "formats/png/matches.c"
 #include "../random.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "support.h"
 
 #include "core/limits.h"
-#include "cycle/motion.h"
-#include "cycle/ratio.h"
+#include "core/ratio.h"
+#include "cycle/pace.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "core/image.h"
+#include "image/image.h"
 #include "palette/palette.h"
 
 static void every_size_of_ramp_holds_the_nearest_levels(void **state) {

@@ -2,7 +2,7 @@
 
 #include "core/color.h"
 #include "core/endian.h"
-#include "core/image.h"
+#include "image/image.h"
 #include "lut/lut.h"
 #include "lut/packed.h"
 

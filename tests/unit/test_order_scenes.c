@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "core/color.h"
-#include "core/image.h"
+#include "image/image.h"
 #include "order/ramps.h"
 #include "order/runs.h"
 

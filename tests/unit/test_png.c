@@ -1,10 +1,10 @@
 /* The encoder and the decoding shortcut, each against libpng. */
 #include "support.h"
 
-#include "core/image.h"
-#include "png/apng.h"
-#include "png/huffman.h"
-#include "png/scanlines.h"
+#include "formats/png/apng.h"
+#include "formats/png/huffman.h"
+#include "formats/png/scanlines.h"
+#include "image/image.h"
 
 static const struct {
     palut_pixel_type type;

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "core/color.h"
-#include "core/image.h"
+#include "image/image.h"
 
 enum { WIDTH = 23, HEIGHT = 17, PIXELS = WIDTH * HEIGHT, ROUNDS = 400 };
 

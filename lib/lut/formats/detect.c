@@ -1,6 +1,6 @@
 #include "lut/formats/detect.h"
 
-#include "core/pixels.h"
+#include "image/pixels.h"
 
 #include <math.h>
 #include <string.h>

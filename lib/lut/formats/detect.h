@@ -2,7 +2,7 @@
 #ifndef PALUT_LUT_FORMATS_DETECT_H
 #define PALUT_LUT_FORMATS_DETECT_H
 
-#include "core/image.h"
+#include "image/image.h"
 #include "lut/layout.h"
 
 /* Fails if no layout has the image's shape, or if two have and the content favours neither. */

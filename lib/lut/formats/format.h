@@ -3,8 +3,8 @@
 #ifndef PALUT_LUT_FORMATS_FORMAT_H
 #define PALUT_LUT_FORMATS_FORMAT_H
 
-#include "core/image.h"
 #include "core/text.h"
+#include "image/image.h"
 #include "lut/layout.h"
 #include "lut/lut.h"
 

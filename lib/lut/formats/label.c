@@ -2,7 +2,7 @@
  * releases can add some. */
 #include "lut/formats/format.h"
 
-#include "png/codec.h"
+#include "formats/png/codec.h"
 
 #include <stdio.h>
 

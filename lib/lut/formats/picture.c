@@ -1,9 +1,9 @@
 /* LUTs as PNG files, in any image layout. */
-#include "core/pixels.h"
+#include "formats/png/codec.h"
+#include "image/pixels.h"
 #include "lut/formats/detect.h"
 #include "lut/formats/format.h"
 #include "lut/packed.h"
-#include "png/codec.h"
 
 #include <string.h>
 

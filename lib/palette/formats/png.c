@@ -1,6 +1,6 @@
 /* A picture as a palette: a strip or grid of swatches, else its own table or its colours. */
-#include "core/pixels.h"
-#include "cycle/ratio.h"
+#include "core/ratio.h"
+#include "image/pixels.h"
 #include "palette/formats/format.h"
 
 #include <stdlib.h>

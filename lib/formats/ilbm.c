@@ -1,0 +1,275 @@
+/* IFF pictures as Deluxe Paint and its kin save them: planar ILBM and chunky PBM. */
+#include "core/endian.h"
+#include "core/ratio.h"
+#include "formats/art.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FORM_BYTES = 12, CHUNK_HEADER_BYTES = 8, BMHD_BYTES = 20, CRNG_BYTES = 8, CCRT_BYTES = 12 };
+enum { MASK_PLANE = 1, MASK_TRANSPARENT_COLOR = 2 };
+enum { UNPACKED, BYTE_RUN, VERTICAL_RUN, BEST_BYTE_RUN_RATIO = 64 };
+enum { MODE_HALF_BRIGHT = 0x80, MODE_HAM = 0x800, MODE_EXTENDED = 0x1000, BRIGHT_ENTRIES = 32 };
+enum { CRNG_ACTIVE = 1, CRNG_REVERSE = 2, CRNG_STOPPED_RATE = 36 };
+
+typedef struct iff_picture {
+    bool chunky;
+    palut_bytes header, colors, mode, body; /* `data` is NULL for a chunk that is missing */
+    palut_range_list crng, ccrt;
+    bool has_drng;
+} iff_picture;
+
+typedef struct bitmap_header {
+    uint16_t width, height;
+    uint8_t planes, masking, compression;
+    uint16_t transparent;
+} bitmap_header;
+
+static bool is_named(const uint8_t *name, const char expected[5]) {
+    return memcmp(name, expected, 4) == 0;
+}
+
+static palut_status fail_damaged(palut_context *context, const char *cause) {
+    return fail(context, PALUT_ERROR_FORMAT, "damaged IFF picture: %s", cause);
+}
+
+static palut_status fail_unshowable(palut_context *context, const char *kind) {
+    return fail(context, PALUT_ERROR_FORMAT,
+                "%s cannot be shown with one palette; save the picture as a plain ILBM of up to "
+                "256 colours",
+                kind);
+}
+
+bool is_iff(palut_bytes bytes) {
+    return bytes.size >= 4 && is_named(bytes.data, "FORM");
+}
+
+/* ---- Chunks ---- */
+
+static palut_status read_crng(palut_context *context, palut_bytes data, palut_range_list *list) {
+    if (data.size < CRNG_BYTES)
+        return fail_damaged(context, "a CRNG chunk is too short");
+    const uint16_t rate = load_be16(data.data + 2);
+    const uint8_t flags = data.data[5] ? data.data[5] : data.data[4]; /* some are byte-swapped */
+    if (!(flags & CRNG_ACTIVE) || rate == CRNG_STOPPED_RATE)
+        return PALUT_OK;
+    return art_add_range(
+        context, list,
+        (palut_range){data.data[6], data.data[7], ratio_of(rate * UINT64_C(60), 16384, UINT32_MAX),
+                      flags & CRNG_REVERSE ? PALUT_CYCLE_REVERSE : PALUT_CYCLE_FORWARD});
+}
+
+static palut_status read_ccrt(palut_context *context, palut_bytes data, palut_range_list *list) {
+    if (data.size < CCRT_BYTES)
+        return fail_damaged(context, "a CCRT chunk is too short");
+    const uint64_t million = 1000000;
+    const uint16_t direction = load_be16(data.data);
+    const uint64_t microseconds = load_be32(data.data + 4) * million + load_be32(data.data + 8);
+    if (direction == 0 || microseconds == 0)
+        return PALUT_OK;
+    return art_add_range(
+        context, list,
+        (palut_range){data.data[2], data.data[3], ratio_of(million, microseconds, UINT32_MAX),
+                      direction > INT16_MAX ? PALUT_CYCLE_REVERSE : PALUT_CYCLE_FORWARD});
+}
+
+static palut_status read_chunk(palut_context *context, const uint8_t *name, palut_bytes data,
+                               iff_picture *picture) {
+    static const char *const line_palettes[][2] = {{"SHAM", "sliced HAM (SHAM)"},
+                                                   {"PCHG", "a palette per line (PCHG)"},
+                                                   {"CTBL", "a palette per line (CTBL)"},
+                                                   {"BEAM", "a palette per line (BEAM)"}};
+    for (size_t i = 0; i < COUNT_OF(line_palettes); i++)
+        if (is_named(name, line_palettes[i][0]))
+            return fail_unshowable(context, line_palettes[i][1]);
+    if (is_named(name, "BMHD"))
+        picture->header = data;
+    else if (is_named(name, "CMAP"))
+        picture->colors = data;
+    else if (is_named(name, "CAMG"))
+        picture->mode = data;
+    else if (is_named(name, "BODY"))
+        picture->body = data;
+    else if (is_named(name, "CRNG"))
+        return read_crng(context, data, &picture->crng);
+    else if (is_named(name, "CCRT"))
+        return read_ccrt(context, data, &picture->ccrt);
+    else if (is_named(name, "DRNG"))
+        picture->has_drng = true;
+    return PALUT_OK;
+}
+
+static palut_status read_form(palut_context *context, palut_bytes file, iff_picture *picture) {
+    if (file.size < FORM_BYTES)
+        return fail_damaged(context, "it is cut short");
+    picture->chunky = is_named(file.data + 8, "PBM ");
+    if (!picture->chunky && !is_named(file.data + 8, "ILBM"))
+        return fail(context, PALUT_ERROR_FORMAT,
+                    "an IFF file of type %.4s; palut reads the types ILBM and PBM",
+                    (const char *)file.data + 8);
+    const size_t end = CHUNK_HEADER_BYTES + min_size(load_be32(file.data + 4), file.size - 8);
+    for (size_t at = FORM_BYTES; at + CHUNK_HEADER_BYTES <= end;) {
+        const uint8_t *name = file.data + at;
+        at += CHUNK_HEADER_BYTES;
+        const palut_bytes data = {file.data + at, load_be32(name + 4)};
+        if (data.size > file.size - at)
+            return fail_damaged(context, "it is cut short");
+        TRY(read_chunk(context, name, data, picture));
+        at += data.size + data.size % 2;
+    }
+    if (picture->header.size < BMHD_BYTES)
+        return fail_damaged(context, "it has no whole BMHD chunk");
+    return picture->body.data ? PALUT_OK
+                              : fail(context, PALUT_ERROR_FORMAT,
+                                     "an IFF file without pixels: it has no BODY chunk");
+}
+
+/* ---- Colours ---- */
+
+static uint32_t display_mode(const iff_picture *picture, const bitmap_header *header) {
+    if (picture->chunky)
+        return 0;
+    const uint32_t mode = picture->mode.size >= 4 ? load_be32(picture->mode.data) : 0;
+    const bool is_junk = mode > UINT16_MAX && !(mode & MODE_EXTENDED); /* as in some brushes */
+    if (picture->mode.size >= 4 && !is_junk)
+        return mode;
+    /* The first Amigas had six planes only in these two modes. */
+    const size_t entries = header->planes == 6 ? picture->colors.size / 3 : 0;
+    return entries == 16 ? MODE_HAM : entries == BRIGHT_ENTRIES ? MODE_HALF_BRIGHT : 0;
+}
+
+static void read_palette(const iff_picture *picture, const bitmap_header *header,
+                         cycling_art *art) {
+    const uint8_t *rgb = picture->colors.data;
+    art->palette_size =
+        rgb ? min_size(picture->colors.size / 3, MAX_INDEXED) : 1U << header->planes;
+    for (size_t i = 0; i < art->palette_size; i++) {
+        const uint8_t gray = (uint8_t)(rgb ? 0 : i * 255 / (art->palette_size - 1));
+        art->palette[i] = rgb ? (palut_color){rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2], 255}
+                              : (palut_color){gray, gray, gray, 255};
+    }
+}
+
+/* The hardware shows entries 32 to 63 as 0 to 31 at half brightness, so they cycle along. */
+static palut_status add_half_bright(palut_context *context, cycling_art *art) {
+    for (size_t i = 0; i < BRIGHT_ENTRIES; i++) {
+        art->palette[i].a = 255; /* it may be past the end of CMAP */
+        const palut_color bright = art->palette[i];
+        art->palette[BRIGHT_ENTRIES + i] =
+            (palut_color){bright.r / 2, bright.g / 2, bright.b / 2, 255};
+    }
+    art->palette_size = 2 * BRIGHT_ENTRIES;
+    for (size_t i = 0, count = art->ranges.count; i < count; i++) {
+        palut_range range = art->ranges.range[i];
+        if (range.high >= BRIGHT_ENTRIES)
+            continue;
+        range.low += BRIGHT_ENTRIES;
+        range.high += BRIGHT_ENTRIES;
+        TRY(ranges_append(context, &art->ranges, range));
+    }
+    return PALUT_OK;
+}
+
+/* ---- Pixels ---- */
+
+/* Runs should end with their row, but some writers let them go on into the next. */
+static bool unpack_byte_runs(palut_bytes packed, uint8_t *out, size_t size) {
+    const uint8_t *end = packed.data + packed.size;
+    for (const uint8_t *at = packed.data; size && at < end;) {
+        const uint8_t code = *at++;
+        if (code == 128)
+            continue;
+        const size_t length = min_size(code < 128 ? code + 1U : 257U - code, size);
+        const size_t taken = code < 128 ? length : 1;
+        if (taken > (size_t)(end - at))
+            return false;
+        if (code < 128)
+            memcpy(out, at, length);
+        else
+            memset(out, *at, length);
+        at += taken;
+        out += length;
+        size -= length;
+    }
+    return size == 0;
+}
+
+static size_t plane_bytes(const bitmap_header *header) {
+    return ((size_t)header->width + 15) / 16 * 2;
+}
+
+static void merge_planes(const bitmap_header *header, const uint8_t *row, uint8_t *indices) {
+    for (size_t plane = 0; plane < header->planes; plane++, row += plane_bytes(header))
+        for (size_t x = 0; x < header->width; x++)
+            indices[x] |= (uint8_t)((row[x / 8] >> (7 - x % 8) & 1) << plane);
+}
+
+static palut_status read_pixels(palut_context *context, const iff_picture *picture,
+                                const bitmap_header *header, cycling_art *art) {
+    const size_t planes = header->planes + (header->masking == MASK_PLANE ? 1U : 0U);
+    const size_t row_bytes =
+        picture->chunky ? header->width + header->width % 2U : plane_bytes(header) * planes;
+    const bool packed = header->compression == BYTE_RUN;
+    if ((uint64_t)row_bytes * header->height >
+        (uint64_t)picture->body.size * (packed ? BEST_BYTE_RUN_RATIO : 1))
+        return fail_damaged(context, "its BODY ends before the last row");
+    TRY(image_new(context, header->width, header->height, PALUT_PIXEL_INDEXED, 8, &art->image));
+    uint8_t *unpacked = packed ? allocate(header->height, row_bytes) : NULL;
+    if (packed && !unpacked)
+        return fail_memory(context);
+    const bool whole =
+        !packed || unpack_byte_runs(picture->body, unpacked, header->height * row_bytes);
+    for (size_t y = 0; whole && y < header->height; y++) {
+        const uint8_t *row = (packed ? unpacked : picture->body.data) + y * row_bytes;
+        uint8_t *indices = art->image->samples + y * header->width;
+        if (picture->chunky)
+            memcpy(indices, row, header->width);
+        else
+            merge_planes(header, row, indices);
+    }
+    free(unpacked);
+    return whole ? PALUT_OK : fail_damaged(context, "its BODY ends before the last row");
+}
+
+static palut_status check_header(palut_context *context, const bitmap_header *header,
+                                 uint32_t mode) {
+    if (header->planes > 8)
+        return fail_unshowable(context, "true colour (a deep ILBM)");
+    if (mode & MODE_HAM && header->planes > 4)
+        return fail_unshowable(context, "HAM (hold and modify)");
+    if (header->planes == 0)
+        return fail_damaged(context, "it has no bit planes");
+    if (header->compression > BYTE_RUN)
+        return fail(context, PALUT_ERROR_FORMAT,
+                    "IFF compression %d%s is not supported; save the picture with ByteRun1",
+                    header->compression,
+                    header->compression == VERTICAL_RUN ? " (the Atari ST's VDAT)" : "");
+    return PALUT_OK;
+}
+
+palut_status ilbm_read(palut_context *context, palut_bytes bytes, cycling_art *art) {
+    iff_picture picture = {0};
+    TRY(read_form(context, bytes, &picture));
+    const uint8_t *bmhd = picture.header.data;
+    const bitmap_header header = {.width = load_be16(bmhd),
+                                  .height = load_be16(bmhd + 2),
+                                  .planes = bmhd[8],
+                                  .masking = bmhd[9],
+                                  .compression = bmhd[10],
+                                  .transparent = load_be16(bmhd + 12)};
+    const uint32_t mode = display_mode(&picture, &header);
+    TRY(check_header(context, &header, mode));
+    TRY(read_pixels(context, &picture, &header, art));
+    read_palette(&picture, &header, art);
+    /* A file with both kinds says the same thing twice, for different programs. */
+    art->ranges = picture.crng.count ? picture.crng : picture.ccrt;
+    if (mode & MODE_HALF_BRIGHT && header.planes == 6)
+        TRY(add_half_bright(context, art));
+    if (header.masking == MASK_TRANSPARENT_COLOR && header.transparent < art->palette_size)
+        art->palette[header.transparent].a = 0;
+    if (header.masking == MASK_PLANE)
+        warning(context, "its mask plane is left out, since transparency goes by palette entry");
+    if (picture.has_drng)
+        warning(context, "its DRNG ranges are left out; palut reads CRNG and CCRT");
+    return PALUT_OK;
+}

@@ -1,0 +1,146 @@
+#include "formats/png/apng.h"
+
+#include "core/endian.h"
+#include "core/limits.h"
+
+#include <stdlib.h>
+
+enum { ACTL_BYTES = 8, FCTL_BYTES = 26, SEQUENCE_BYTES = 4, MAX_DATA_CHUNK = 1 << 20 };
+
+typedef struct frame_reader {
+    palut_image *image;
+    size_t capacity;
+    uint32_t sequence;
+    bool past_idat;
+    bool has_data; /* the last frame has its pixels */
+} frame_reader;
+
+static palut_status fail_animation(palut_context *context, const char *cause) {
+    return fail(context, PALUT_ERROR_FORMAT, "damaged animated PNG: %s", cause);
+}
+
+static palut_status read_control(palut_context *context, const chunk *c, frame_reader *reader) {
+    palut_image *image = reader->image;
+    if (c->size != FCTL_BYTES || c->data[24] > DISPOSE_PREVIOUS || c->data[25] > 1)
+        return fail_animation(context, "a malformed fcTL");
+    image_frame frame = {.width = load_be32(c->data + 4),
+                         .height = load_be32(c->data + 8),
+                         .x = load_be32(c->data + 12),
+                         .y = load_be32(c->data + 16),
+                         .delay_numerator = load_be16(c->data + 20),
+                         .delay_denominator = load_be16(c->data + 22),
+                         .disposal = (frame_disposal)c->data[24],
+                         .blends = c->data[25]};
+    if (!frame.width || !frame.height || (uint64_t)frame.x + frame.width > image->width ||
+        (uint64_t)frame.y + frame.height > image->height)
+        return fail_animation(context, "a frame lies outside the picture");
+
+    if (!reader->past_idat) {
+        if (!image->first_frame_hidden || frame.width != image->width ||
+            frame.height != image->height)
+            return fail_animation(context, "the first frame does not match IHDR");
+        image->first_frame_hidden = false;
+        image->frames[0] = frame;
+        return PALUT_OK;
+    }
+    if (!reader->has_data)
+        return fail_animation(context, "a frame has no pixels");
+    if (image->frame_count == reader->capacity)
+        return fail_animation(context, "it has more frames than acTL states");
+    frame.first_pixel = image->pixel_count;
+    TRY(image_check_pixels(context, frame.first_pixel + (uint64_t)frame.width * frame.height));
+    image->pixel_count += (size_t)frame.width * frame.height;
+    image->frames[image->frame_count++] = frame;
+    reader->has_data = false;
+    return PALUT_OK;
+}
+
+static palut_status read_animation_chunk(palut_context *context, const chunk *c,
+                                         frame_reader *reader) {
+    if (chunk_is(c, "IDAT")) {
+        reader->past_idat = reader->has_data = true;
+        return PALUT_OK;
+    }
+    if (!chunk_is_among(c, "fcTL fdAT"))
+        return PALUT_OK;
+    if (c->size < SEQUENCE_BYTES || load_be32(c->data) != reader->sequence++)
+        return fail_animation(context, "its frames are out of sequence");
+    if (chunk_is(c, "fcTL"))
+        return read_control(context, c, reader);
+    reader->has_data = true;
+    return reader->image->frame_count > 1 ? PALUT_OK
+                                          : fail_animation(context, "fdAT before its fcTL");
+}
+
+palut_status frames_read(palut_context *context, palut_bytes file, palut_image *image) {
+    const chunk control = chunk_find(file, "acTL");
+    if (control.data && (control.size != ACTL_BYTES || load_be32(control.data) == 0))
+        return fail_animation(context, "a malformed acTL");
+    const size_t stated = control.data ? load_be32(control.data) : 0;
+    TRY(check_limit(context, stated, MAX_FRAMES, "frames"));
+
+    frame_reader reader = {.image = image, .capacity = stated + 1};
+    image->frames = allocate(reader.capacity, sizeof *image->frames);
+    if (!image->frames)
+        return fail_memory(context);
+    image->frames[0] = (image_frame){.width = image->width, .height = image->height};
+    image->frame_count = 1;
+    image->pixel_count = (size_t)image->width * image->height;
+    if (!control.data)
+        return chunk_find(file, "fdAT").data ? fail_animation(context, "it has frames but no acTL")
+                                             : PALUT_OK;
+
+    image->animated = image->first_frame_hidden = true;
+    image->plays = load_be32(control.data + 4);
+    chunk c;
+    for (size_t offset = 0; chunk_next(file, &offset, &c);)
+        TRY(read_animation_chunk(context, &c, &reader));
+    if (!reader.has_data || image->frame_count - image->first_frame_hidden != stated)
+        return fail_animation(context, "it does not have the number of frames that acTL states");
+    return PALUT_OK;
+}
+
+void frame_stream_read(palut_bytes file, size_t *offset, buffer *stream) {
+    bool started = false;
+    for (chunk c; chunk_next(file, offset, &c) && !(started && chunk_is(&c, "fcTL"));) {
+        if (chunk_is_among(&c, "IDAT fdAT")) {
+            const size_t skipped = chunk_is(&c, "fdAT") ? SEQUENCE_BYTES : 0;
+            buffer_put(stream, c.data + skipped, c.size - skipped);
+            started = true;
+        }
+    }
+}
+
+static void write_control(buffer *out, const image_frame *frame, uint32_t sequence) {
+    const size_t start = chunk_begin(out, "fcTL");
+    buffer_put_be32(out, sequence);
+    buffer_put_be32(out, frame->width);
+    buffer_put_be32(out, frame->height);
+    buffer_put_be32(out, frame->x);
+    buffer_put_be32(out, frame->y);
+    buffer_put_be16(out, frame->delay_numerator);
+    buffer_put_be16(out, frame->delay_denominator);
+    buffer_put_byte(out, (uint8_t)frame->disposal);
+    buffer_put_byte(out, frame->blends);
+    chunk_end(out, start);
+}
+
+void frame_write(buffer *out, const palut_image *image, size_t index, palut_bytes stream,
+                 uint32_t *sequence) {
+    if (image->animated && index == 0) {
+        const size_t start = chunk_begin(out, "acTL");
+        buffer_put_be32(out, (uint32_t)(image->frame_count - image->first_frame_hidden));
+        buffer_put_be32(out, image->plays);
+        chunk_end(out, start);
+    }
+    if (image->animated && (index > 0 || !image->first_frame_hidden))
+        write_control(out, &image->frames[index], (*sequence)++);
+    buffer_reserve(out, stream.size + stream.size / 1024 + 1024);
+    for (size_t done = 0; done < stream.size; done += MAX_DATA_CHUNK) {
+        const size_t start = chunk_begin(out, index == 0 ? "IDAT" : "fdAT");
+        if (index > 0)
+            buffer_put_be32(out, (*sequence)++);
+        buffer_put(out, stream.data + done, min_size(stream.size - done, MAX_DATA_CHUNK));
+        chunk_end(out, start);
+    }
+}

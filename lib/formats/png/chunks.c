@@ -1,0 +1,113 @@
+#include "formats/png/chunks.h"
+
+#include "core/endian.h"
+#include "core/limits.h"
+#include "formats/png/deflate.h"
+
+static const uint8_t signature[SIGNATURE_BYTES] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
+
+/* Without one of these the picture would come out wrong, so damage to them is an error. */
+static const char essential_chunks[] = "tRNS acTL fcTL fdAT";
+
+bool palut_is_png(palut_bytes bytes) {
+    if (bytes.size >= 16 && memcmp(bytes.data + 12, "IHDR", 4) == 0)
+        return true;
+    return bytes.size >= 2 && memcmp(bytes.data, signature, min_size(bytes.size, 4)) == 0;
+}
+
+bool chunk_next(palut_bytes file, size_t *offset, chunk *c) {
+    const size_t at = max_size(*offset, SIGNATURE_BYTES);
+    if (file.size < at + CHUNK_OVERHEAD)
+        return false;
+    *c = (chunk){.data = file.data + at + 8, .size = load_be32(file.data + at)};
+    memcpy(c->name, file.data + at + 4, 4);
+    if (c->size > file.size - at - CHUNK_OVERHEAD)
+        return false;
+    *offset = at + CHUNK_OVERHEAD + c->size;
+    return true;
+}
+
+chunk chunk_find(palut_bytes file, const char name[5]) {
+    chunk c;
+    for (size_t offset = 0; chunk_next(file, &offset, &c);)
+        if (chunk_is(&c, name))
+            return c;
+    return (chunk){.data = NULL};
+}
+
+bool chunk_is_intact(const chunk *c) {
+    return checksum_crc(0, c->data - 4, c->size + 4) == load_be32(c->data + c->size);
+}
+
+static palut_status verify_signature(palut_context *context, palut_bytes file) {
+    if (file.size == 0)
+        return fail(context, PALUT_ERROR_FORMAT, "not a PNG file: it is empty");
+    if (memcmp(file.data, signature, min_size(file.size, SIGNATURE_BYTES)) == 0)
+        return PALUT_OK;
+    if (palut_is_png(file))
+        return fail(context, PALUT_ERROR_FORMAT,
+                    "the PNG signature is damaged, perhaps by a transfer in text mode");
+    return fail(context, PALUT_ERROR_FORMAT, "not a PNG file");
+}
+
+static palut_status verify_chunk(palut_context *context, const chunk *c, buffer *sound) {
+    if (strspn(c->name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz") != 4)
+        return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: a chunk's name is not four letters");
+    const bool essential = chunk_is_critical(c) || chunk_is_among(c, essential_chunks);
+    if (!essential)
+        TRY(check_limit(context, c->size, MAX_ANCILLARY_CHUNK_BYTES,
+                        "bytes in an ancillary chunk"));
+    if (chunk_is_intact(c))
+        chunk_copy(sound, c);
+    else if (essential)
+        return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: bad CRC in %s", c->name);
+    else
+        warning(context, "bad CRC in %s; that chunk is dropped", c->name);
+    return PALUT_OK;
+}
+
+static palut_status verify_file(palut_context *context, palut_bytes file, buffer *sound) {
+    TRY(verify_signature(context, file));
+    buffer_reserve(sound, file.size);
+    put_signature(sound);
+    chunk c;
+    for (size_t offset = 0; chunk_next(file, &offset, &c);) {
+        TRY(verify_chunk(context, &c, sound));
+        if (chunk_is(&c, "IEND"))
+            return PALUT_OK;
+    }
+    return fail(context, PALUT_ERROR_FORMAT, "truncated PNG: the file ends before IEND");
+}
+
+palut_status chunks_verify(palut_context *context, palut_bytes file, palut_bytes *sound) {
+    buffer out = {0};
+    return buffer_finish(context, &out, verify_file(context, file, &out), sound);
+}
+
+void put_signature(buffer *out) {
+    buffer_put(out, signature, sizeof signature);
+}
+
+size_t chunk_begin(buffer *out, const char name[5]) {
+    const size_t start = out->size;
+    buffer_put_be32(out, 0);
+    buffer_put(out, name, 4);
+    return start;
+}
+
+void chunk_end(buffer *out, size_t start) {
+    if (out->failed)
+        return;
+    store_be32(out->data + start, (uint32_t)(out->size - start - 8));
+    buffer_put_be32(out, checksum_crc(0, out->data + start + 4, out->size - start - 4));
+}
+
+void chunk_put(buffer *out, const char name[5], const uint8_t *data, size_t size) {
+    const size_t start = chunk_begin(out, name);
+    buffer_put(out, data, size);
+    chunk_end(out, start);
+}
+
+void chunk_copy(buffer *out, const chunk *c) {
+    buffer_put(out, c->data - 8, c->size + CHUNK_OVERHEAD);
+}

@@ -1,0 +1,110 @@
+#include "formats/png/apng.h"
+#include "formats/png/deflate.h"
+#include "formats/png/header.h"
+#include "formats/png/scanlines.h"
+
+#include <stdlib.h>
+
+/* Decoders disagree on a file that breaks these rules, so there is no one picture to keep. */
+static palut_status check_chunk_order(palut_context *context, palut_bytes file) {
+    static const char once_before_data[] = "IHDR PLTE tRNS acTL";
+    const chunk data = chunk_find(file, "IDAT");
+    if (!data.data)
+        return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: it has no IDAT");
+    chunk c;
+    bool after_data = false;
+    for (size_t offset = 0; chunk_next(file, &offset, &c); after_data = chunk_is(&c, "IDAT")) {
+        if (chunk_is_critical(&c) && !chunk_is_among(&c, "IHDR PLTE IDAT IEND"))
+            return fail(context, PALUT_ERROR_FORMAT, "unknown critical chunk %s", c.name);
+        const bool misplaced = chunk_is_among(&c, once_before_data)
+                                   ? c.data > data.data || c.data != chunk_find(file, c.name).data
+                                   : chunk_is(&c, "IDAT") && c.data != data.data && !after_data;
+        if (misplaced)
+            return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: %s is repeated or out of place",
+                        c.name);
+    }
+    return PALUT_OK;
+}
+
+static palut_status decode_frames(palut_context *context, palut_image *image) {
+    const uint64_t least_bytes =
+        (uint64_t)image->pixel_count * type_channels(image->type) * image->depth / 8;
+    if (least_bytes / MAX_DEFLATE_RATIO > image->origin.size)
+        return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: too little data for %zu pixels",
+                    image->pixel_count);
+    image->samples = allocate(image->pixel_count * image_pixel_bytes(image) + image->height, 1);
+    if (!image->samples)
+        return fail_memory(context);
+
+    palut_status status;
+    size_t offset = 0;
+    const image_frame *frame = image->frames;
+    do {
+        buffer gathered = {0};
+        palut_bytes stream = {0};
+        if (image->frame_count == 1)
+            buffer_reserve(&gathered, image->origin.size);
+        frame_stream_read(image->origin, &offset, &gathered);
+        status = buffer_finish(context, &gathered, PALUT_OK, &stream);
+        if (status == PALUT_OK && !decode_directly(context, image, frame, stream))
+            status = decode_with_libpng(context, image, frame, stream);
+        palut_bytes_free(&stream);
+    } while (status == PALUT_OK && ++frame < image->frames + image->frame_count);
+    return status;
+}
+
+static palut_status check_indices(palut_context *context, const palut_image *image) {
+    uint8_t highest = 0;
+    for (size_t i = 0; i < image->pixel_count; i++)
+        highest = image->samples[i] > highest ? image->samples[i] : highest;
+    if (highest < image->palette_size)
+        return PALUT_OK;
+    return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: index %d is past its palette of %zu",
+                highest, image->palette_size);
+}
+
+static palut_status decode_into(palut_context *context, palut_bytes png, palut_image *image) {
+    TRY(chunks_verify(context, png, &image->origin));
+    TRY(header_read(context, image->origin, image));
+    TRY(check_chunk_order(context, image->origin));
+    TRY(palette_chunks_read(context, image->origin, image));
+    TRY(frames_read(context, image->origin, image));
+    TRY(decode_frames(context, image));
+    const uint8_t scale = image_sample_scale(image);
+    for (size_t i = 0; scale > 1 && i < image->pixel_count; i++)
+        image->samples[i] = (uint8_t)(image->samples[i] * scale);
+    return image->type == PALUT_PIXEL_INDEXED ? check_indices(context, image) : PALUT_OK;
+}
+
+palut_status palut_image_decode(palut_context *context, palut_bytes png, palut_image **image) {
+    palut_image *made = calloc(1, sizeof *made);
+    if (!made)
+        return fail_memory(context);
+    const palut_status status = decode_into(context, png, made);
+    if (status == PALUT_OK)
+        *image = made;
+    else
+        palut_image_free(made);
+    return status;
+}
+
+uint64_t palut_image_footprint(palut_bytes png) {
+    palut_context quiet = {.max_pixels = UINT32_MAX};
+    palut_image header = {0};
+    if (header_read(&quiet, png, &header) != PALUT_OK ||
+        frames_read(&quiet, png, &header) != PALUT_OK)
+        header.pixel_count = 0;
+    free(header.frames);
+    /* As RGBA, since much work widens an image to that. */
+    return png.size + (uint64_t)header.pixel_count * (header.depth == 16 ? 8 : 4);
+}
+
+palut_bytes find_text(palut_bytes png, const char *keyword) {
+    const size_t skipped = strlen(keyword) + 1;
+    chunk c;
+    for (size_t offset = 0; chunk_next(png, &offset, &c);)
+        if (chunk_is(&c, "tEXt") && c.size >= skipped && memcmp(c.data, keyword, skipped) == 0 &&
+            chunk_is_intact(&c))
+            return (palut_bytes){png.data + (c.data - png.data) + skipped, c.size - skipped};
+    return (palut_bytes){0};
+}

@@ -1,0 +1,92 @@
+/* The common case in one inflate and one pass over the same memory, which is several times as
+ * fast as libpng's row at a time. */
+#include "core/parallel.h"
+#include "formats/png/deflate.h"
+#include "formats/png/scanlines.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A narrower band would spend its time waiting, and a smaller image on starting threads. */
+enum { MAX_BANDS = 8, MIN_BAND_BYTES = 2048, MIN_SHARED_BYTES = 1 << 21 };
+
+/* A pixel depends only on what is left of it and above it. So each thread takes a band of columns,
+ * and keeps behind the band to its left, which parallel_for has started before it. */
+typedef struct unfiltering {
+    uint8_t *rows;
+    size_t row_bytes, height, pixel, bands;
+    uint8_t *filters; /* of each row */
+    const uint8_t *zeros;
+    struct {
+        _Alignas(64) atomic_size_t rows; /* on a cache line of its own */
+    } done[MAX_BANDS];
+} unfiltering;
+
+static bool unfilter_band(void *user, size_t band) {
+    unfiltering *work = user;
+    const size_t pixels = work->row_bytes / work->pixel;
+    const size_t start = pixels * band / work->bands * work->pixel;
+    const size_t end = pixels * (band + 1) / work->bands * work->pixel;
+    for (size_t y = 0; y < work->height; y++) {
+        uint8_t *row = work->rows + y * work->row_bytes;
+        if (band == 0) { /* closes the gaps left by the filter bytes as it goes */
+            work->filters[y] = row[y];
+            memmove(row, row + y + 1, work->row_bytes);
+        }
+        while (band > 0 && work->done[band - 1].rows <= y)
+            sched_yield();
+        const row_shape shape = {y ? row - work->row_bytes : work->zeros, end, work->pixel};
+        unfilter_row((row_filter)work->filters[y], row, shape, start);
+        atomic_store_explicit(&work->done[band].rows, y + 1, memory_order_release);
+    }
+    return true;
+}
+
+static bool unfilter_rows(palut_context *context, uint8_t *rows, size_t row_bytes, size_t height,
+                          size_t pixel) {
+    for (size_t y = 0; y < height; y++)
+        if (rows[y * (row_bytes + 1)] > FILTER_PAETH)
+            return false;
+    const size_t most =
+        row_bytes * height < MIN_SHARED_BYTES ? 1 : min_size(context->threads, MAX_BANDS);
+    uint8_t *scratch = calloc(row_bytes + height, 1);
+    if (!scratch)
+        return false;
+    unfiltering work = {.row_bytes = row_bytes,
+                        .height = height,
+                        .pixel = pixel,
+                        .bands = max_size(min_size(row_bytes / MIN_BAND_BYTES, most), 1),
+                        .filters = scratch + row_bytes,
+                        .zeros = scratch};
+    work.rows = rows;
+    parallel_for(context, work.bands, unfilter_band, &work);
+    free(scratch);
+    return true;
+}
+
+/* From the end backwards, so that no byte is written before it is read. */
+static void unpack_rows(uint8_t *rows, size_t row_bytes, const image_frame *frame, uint8_t depth) {
+    const unsigned mask = (1U << depth) - 1;
+    for (size_t y = frame->height; y-- > 0;) {
+        const uint8_t *packed = rows + y * row_bytes;
+        uint8_t *row = rows + y * frame->width;
+        for (size_t x = frame->width; x-- > 0;)
+            row[x] =
+                (uint8_t)((unsigned)packed[x * depth / 8] >> (8 - depth - x * depth % 8) & mask);
+    }
+}
+
+bool decode_directly(palut_context *context, palut_image *image, const image_frame *frame,
+                     palut_bytes stream) {
+    const size_t pixel = image_pixel_bytes(image);
+    const size_t row_bytes = packed_row_bytes(image, frame->width);
+    uint8_t *rows = image->samples + frame->first_pixel * pixel;
+    if (image->interlaced || !inflate_exactly(stream, rows, (row_bytes + 1) * frame->height) ||
+        !unfilter_rows(context, rows, row_bytes, frame->height, pixel))
+        return false;
+    if (image->depth < 8)
+        unpack_rows(rows, row_bytes, frame, image->depth);
+    return true;
+}

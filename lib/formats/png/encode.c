@@ -1,0 +1,130 @@
+/* Puts a file together: what the image now holds, and what is still true of its old file. */
+#include "core/limits.h"
+#include "formats/png/apng.h"
+#include "formats/png/header.h"
+#include "formats/png/scanlines.h"
+#include "formats/png/swap_chunk.h"
+
+typedef enum chunk_place { BEFORE_PALETTE, BEFORE_PIXELS, AFTER_PIXELS } chunk_place;
+
+/* Marked unsafe to copy, but known to say nothing about particular pixels. */
+static const char lasting_chunks[] = "gAMA cHRM sRGB cICP mDCV cLLI sCAL sTER pCAL";
+
+/* sBIT has a count for each channel. New colours use every bit. */
+static bool significant_bits_hold(const chunk *c, const palut_image *image) {
+    const bool indexed = image->type == PALUT_PIXEL_INDEXED;
+    const uint8_t depth = indexed ? 8 : image->depth;
+    for (size_t i = 0; i < c->size; i++)
+        if (c->data[i] > depth || (c->data[i] < depth && image->changes & CHANGED_COLORS))
+            return false;
+    return c->size == (indexed ? 3 : type_channels(image->type));
+}
+
+/* `old` is the header of the file that the chunk is from. */
+static bool is_still_true(const chunk *c, const palut_image *old, const palut_image *image) {
+    if (image->changes & STRIPPED ||
+        chunk_is_among(c, "IHDR IEND " PALETTE_CHUNKS " " FRAME_CHUNKS))
+        return false;
+    if (!(image->changes & (CHANGED_SAMPLES | CHANGED_PALETTE)))
+        return true;
+    if (chunk_is(c, "iCCP")) /* a profile is for grey or for colour */
+        return type_is_gray(old->type) == type_is_gray(image->type);
+    if (chunk_is(c, "sBIT"))
+        return significant_bits_hold(c, image);
+    if (chunk_is(c, "sPLT"))
+        return !(image->changes & CHANGED_COLORS);
+    return chunk_is_safe_to_copy(c) || chunk_is_among(c, lasting_chunks);
+}
+
+static void copy_ancillary(buffer *out, const palut_image *image, chunk_place wanted) {
+    palut_context quiet = {.max_pixels = UINT32_MAX};
+    palut_image old = {0};
+    if (header_read(&quiet, image->origin, &old) != PALUT_OK)
+        return; /* the image came from no file */
+    chunk_place place = BEFORE_PALETTE;
+    chunk c;
+    for (size_t offset = 0; chunk_next(image->origin, &offset, &c);) {
+        place = chunk_is(&c, "PLTE") ? BEFORE_PIXELS : chunk_is(&c, "IDAT") ? AFTER_PIXELS : place;
+        if (place == wanted && is_still_true(&c, &old, image))
+            chunk_copy(out, &c);
+    }
+}
+
+static palut_status write_frame(palut_context *context, buffer *out, const raster *source,
+                                uint32_t *sequence) {
+    palut_bytes stream;
+    TRY(compress_raster(context, source, &stream));
+    frame_write(out, source->image, (size_t)(source->frame - source->image->frames), stream,
+                sequence);
+    palut_bytes_free(&stream);
+    return PALUT_OK;
+}
+
+static palut_status write_pixels(palut_context *context, buffer *out, const palut_image *image,
+                                 frame_filler *fill, void *state) {
+    if (image->origin.data && !(image->changes & CHANGED_SAMPLES)) {
+        chunk c;
+        for (size_t offset = 0; chunk_next(image->origin, &offset, &c);)
+            if (chunk_is_among(&c, FRAME_CHUNKS))
+                chunk_copy(out, &c);
+        return PALUT_OK;
+    }
+    uint32_t sequence = 0;
+    for (size_t i = 0; i < image->frame_count; i++) {
+        if (fill)
+            fill(state, i);
+        TRY(write_frame(context, out, &(raster){.image = image, .frame = &image->frames[i]},
+                        &sequence));
+        TRY(check_limit(context, out->size, MAX_FILE_BYTES, "bytes of PNG"));
+    }
+    return PALUT_OK;
+}
+
+palut_status encode_frames(palut_context *context, const palut_image *image, frame_filler *fill,
+                           void *state, palut_bytes *png) {
+    buffer out = {0};
+    if (image->origin.data && !image->changes) {
+        buffer_put(&out, image->origin.data, image->origin.size);
+        return buffer_finish(context, &out, PALUT_OK, png);
+    }
+    put_signature(&out);
+    header_write(&out, image);
+    copy_ancillary(&out, image, BEFORE_PALETTE);
+    palette_chunks_write(&out, image);
+    copy_ancillary(&out, image, BEFORE_PIXELS);
+    const palut_status status = write_pixels(context, &out, image, fill, state);
+    copy_ancillary(&out, image, AFTER_PIXELS);
+    chunk_put(&out, "IEND", NULL, 0);
+    return buffer_finish(context, &out, status, png);
+}
+
+palut_status palut_image_encode(palut_context *context, const palut_image *image,
+                                palut_bytes *png) {
+    return encode_frames(context, image, NULL, NULL, png);
+}
+
+palut_status encode_painting(palut_context *context, const painting *picture, palut_bytes *png) {
+    TRY(image_check_size(context, picture->width, picture->height));
+    image_frame frame = {.width = picture->width, .height = picture->height};
+    const palut_image header = {.width = picture->width,
+                                .height = picture->height,
+                                .type = picture->type,
+                                .depth = picture->depth,
+                                .frames = &frame,
+                                .frame_count = 1};
+    buffer out = {0};
+    put_signature(&out);
+    header_write(&out, &header);
+    if (picture->keyword) {
+        const size_t start = chunk_begin(&out, "tEXt");
+        buffer_put(&out, picture->keyword, strlen(picture->keyword) + 1);
+        buffer_put(&out, picture->text, strlen(picture->text));
+        chunk_end(&out, start);
+    }
+    const raster source = {&header, &frame, picture->paint, picture->state};
+    const palut_status status = write_frame(context, &out, &source, &(uint32_t){0});
+    if (picture->swap_record.data)
+        swap_chunk_write(&out, picture->swap_record);
+    chunk_put(&out, "IEND", NULL, 0);
+    return buffer_finish(context, &out, status, png);
+}

@@ -1,0 +1,170 @@
+#include "formats/png/header.h"
+
+#include "core/endian.h"
+
+enum { IHDR_BYTES = 13 };
+
+static const struct {
+    uint8_t code;
+    uint8_t least_depth, most_depth;
+} color_types[] = {
+    [PALUT_PIXEL_GRAY] = {0, 1, 16},   [PALUT_PIXEL_GRAY_ALPHA] = {4, 8, 16},
+    [PALUT_PIXEL_RGB] = {2, 8, 16},    [PALUT_PIXEL_RGBA] = {6, 8, 16},
+    [PALUT_PIXEL_INDEXED] = {3, 1, 8},
+};
+
+palut_status header_read(palut_context *context, palut_bytes file, palut_image *image) {
+    chunk c;
+    size_t offset = 0;
+    const bool found = chunk_next(file, &offset, &c);
+    if (found && chunk_is(&c, "CgBI"))
+        return fail(context, PALUT_ERROR_FORMAT,
+                    "an Apple CgBI file, not a standard PNG; use the picture it was built from");
+    if (!found || !chunk_is(&c, "IHDR") || c.size != IHDR_BYTES)
+        return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: it does not start with IHDR");
+
+    size_t type = 0;
+    while (type < COUNT_OF(color_types) && color_types[type].code != c.data[9])
+        type++;
+    const uint8_t depth = c.data[8];
+    if (type == COUNT_OF(color_types) || depth < color_types[type].least_depth ||
+        depth > color_types[type].most_depth || (depth & (depth - 1)) != 0)
+        return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: no colour type %d has bit depth %d",
+                    c.data[9], depth);
+    if (c.data[10] != 0 || c.data[11] != 0 || c.data[12] > 1)
+        return fail(context, PALUT_ERROR_FORMAT,
+                    "damaged PNG: unknown compression, filter or interlace method");
+
+    image->width = load_be32(c.data);
+    image->height = load_be32(c.data + 4);
+    image->type = (palut_pixel_type)type;
+    image->depth = depth;
+    image->interlaced = c.data[12];
+    if (image->width == 0 || image->height == 0)
+        return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: its width or height is 0");
+    return image_check_size(context, image->width, image->height);
+}
+
+void header_write(buffer *out, const palut_image *image) {
+    uint8_t data[IHDR_BYTES] = {
+        [8] = image->depth, color_types[image->type].code, 0, 0, image->interlaced};
+    store_be32(data, image->width);
+    store_be32(data + 4, image->height);
+    chunk_put(out, "IHDR", data, sizeof data);
+}
+
+static size_t color_channels(const palut_image *image) {
+    return type_is_gray(image->type) ? 1 : 3;
+}
+
+/* tRNS and bKGD hold a colour in the same form. Bits above the depth do not count. */
+static bool read_color(const chunk *c, const palut_image *image, uint16_t color[3]) {
+    if (c->size != 2 * color_channels(image))
+        return false;
+    for (size_t i = 0; i < color_channels(image); i++)
+        color[i] = (uint16_t)((load_be16(c->data + 2 * i) & ((1 << image->depth) - 1)) *
+                              image_sample_scale(image));
+    return true;
+}
+
+static void write_color(buffer *out, const char name[5], const palut_image *image,
+                        const uint16_t color[3]) {
+    const size_t start = chunk_begin(out, name);
+    for (size_t i = 0; i < color_channels(image); i++)
+        buffer_put_be16(out, (uint16_t)(color[i] / image_sample_scale(image)));
+    chunk_end(out, start);
+}
+
+static palut_status read_palette(palut_context *context, const chunk *c, palut_image *image) {
+    if (!c->data && image->type == PALUT_PIXEL_INDEXED)
+        return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: an indexed image with no PLTE");
+    if (!c->data || type_is_gray(image->type))
+        return PALUT_OK;
+    if (c->size == 0 || c->size % 3 != 0 || c->size / 3 > MAX_INDEXED)
+        return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: PLTE is %zu bytes long", c->size);
+    image->palette_size = c->size / 3;
+    for (size_t i = 0; i < image->palette_size; i++)
+        image->palette[i] =
+            (palut_color){c->data[3 * i], c->data[3 * i + 1], c->data[3 * i + 2], 255};
+    return PALUT_OK;
+}
+
+static palut_status read_transparency(palut_context *context, const chunk *c, palut_image *image) {
+    if (!c->data || type_has_alpha(image->type))
+        return PALUT_OK;
+    if (image->type == PALUT_PIXEL_INDEXED) {
+        for (size_t i = 0; i < min_size(c->size, image->palette_size); i++)
+            image->palette[i].a = c->data[i];
+        return PALUT_OK;
+    }
+    image->has_key = read_color(c, image, image->key);
+    return image->has_key
+               ? PALUT_OK
+               : fail(context, PALUT_ERROR_FORMAT, "damaged PNG: tRNS is %zu bytes long", c->size);
+}
+
+static void read_background(const chunk *c, palut_image *image) {
+    if (image->type != PALUT_PIXEL_INDEXED) {
+        image->has_background = read_color(c, image, image->background);
+    } else if (c->size == 1 && c->data[0] < image->palette_size) {
+        image->has_background = true;
+        image->background[0] = c->data[0];
+    }
+}
+
+static void read_histogram(const chunk *c, palut_image *image) {
+    image->has_histogram = c->data && c->size && c->size == 2 * image->palette_size;
+    for (size_t i = 0; image->has_histogram && i < image->palette_size; i++)
+        image->histogram[i] = load_be16(c->data + 2 * i);
+}
+
+palut_status palette_chunks_read(palut_context *context, palut_bytes file, palut_image *image) {
+    const chunk palette = chunk_find(file, "PLTE");
+    const chunk transparency = chunk_find(file, "tRNS");
+    const chunk background = chunk_find(file, "bKGD");
+    const chunk histogram = chunk_find(file, "hIST");
+    const chunk ranges = chunk_find(file, "cyCL");
+    TRY(read_palette(context, &palette, image));
+    TRY(read_transparency(context, &transparency, image));
+    if (background.data)
+        read_background(&background, image);
+    read_histogram(&histogram, image);
+    return ranges.data ? ranges_chunk_read(context, &ranges, image) : PALUT_OK;
+}
+
+static void write_palette(buffer *out, const palut_image *image) {
+    uint8_t rgb[3 * MAX_INDEXED] = {0};
+    uint8_t alpha[MAX_INDEXED];
+    /* While the indices stand, tRNS keeps its length even if it ends in opaque entries. */
+    size_t alpha_size =
+        image->changes & CHANGED_SAMPLES ? 0 : chunk_find(image->origin, "tRNS").size;
+    for (size_t i = 0; i < image->palette_size; i++) {
+        memcpy(rgb + 3 * i, &image->palette[i], 3);
+        alpha[i] = image->palette[i].a;
+        if (alpha[i] != 255)
+            alpha_size = max_size(alpha_size, i + 1);
+    }
+    chunk_put(out, "PLTE", rgb, 3 * image->palette_size);
+    if (image->type == PALUT_PIXEL_INDEXED && alpha_size)
+        chunk_put(out, "tRNS", alpha, min_size(alpha_size, image->palette_size));
+}
+
+void palette_chunks_write(buffer *out, const palut_image *image) {
+    const bool has_palette = image->palette_size && !type_is_gray(image->type);
+    if (has_palette)
+        write_palette(out, image);
+    if (image->has_key)
+        write_color(out, "tRNS", image, image->key);
+    if (image->has_background && image->type == PALUT_PIXEL_INDEXED)
+        chunk_put(out, "bKGD", &(uint8_t){(uint8_t)image->background[0]}, 1);
+    else if (image->has_background)
+        write_color(out, "bKGD", image, image->background);
+    if (image->has_histogram && has_palette) {
+        const size_t start = chunk_begin(out, "hIST");
+        for (size_t i = 0; i < image->palette_size; i++)
+            buffer_put_be16(out, image->histogram[i]);
+        chunk_end(out, start);
+    }
+    if (image->range_count)
+        ranges_chunk_write(out, image);
+}

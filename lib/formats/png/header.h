@@ -1,0 +1,22 @@
+/* The chunks that describe the pixels, to and from the fields of an image. */
+#ifndef PALUT_FORMATS_PNG_HEADER_H
+#define PALUT_FORMATS_PNG_HEADER_H
+
+#include "formats/png/chunks.h"
+#include "image/image.h"
+
+/* The chunks that palette_chunks_write rebuilds from the image. */
+#define PALETTE_CHUNKS "PLTE tRNS bKGD hIST cyCL"
+
+/* IHDR. */
+palut_status header_read(palut_context *context, palut_bytes file, palut_image *image);
+void header_write(buffer *out, const palut_image *image);
+
+palut_status palette_chunks_read(palut_context *context, palut_bytes file, palut_image *image);
+void palette_chunks_write(buffer *out, const palut_image *image);
+
+/* cyCL, as specified in palut-formats(5). */
+palut_status ranges_chunk_read(palut_context *context, const chunk *c, palut_image *image);
+void ranges_chunk_write(buffer *out, const palut_image *image);
+
+#endif

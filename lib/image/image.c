@@ -1,0 +1,185 @@
+#include "image/image.h"
+
+#include "core/color.h"
+#include "core/limits.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+palut_status image_check_pixels(palut_context *context, uint64_t pixels) {
+    if (pixels <= context->max_pixels)
+        return PALUT_OK;
+    return fail(context, PALUT_ERROR_LIMIT,
+                "%" PRIu64 " pixels is past the limit of %" PRIu64 "; --max-pixels raises it",
+                pixels, context->max_pixels);
+}
+
+palut_status image_check_size(palut_context *context, uint64_t width, uint64_t height) {
+    if (width <= UINT32_MAX && height <= UINT32_MAX)
+        TRY(image_check_pixels(context, width * height));
+    return check_limit(context, width > height ? width : height, MAX_SIDE, "pixels on a side");
+}
+
+/* Hands over an image whose parts were all allocated, and frees any other. */
+static palut_status deliver(palut_context *context, palut_image *made, palut_image **image) {
+    if (!made->samples || !made->frames || (made->origin.size && !made->origin.data)) {
+        palut_image_free(made);
+        return fail_memory(context);
+    }
+    *image = made;
+    return PALUT_OK;
+}
+
+palut_status image_new(palut_context *context, uint64_t width, uint64_t height,
+                       palut_pixel_type type, uint8_t depth, palut_image **image) {
+    if (width == 0 || height == 0)
+        return fail(context, PALUT_ERROR_FORMAT, "an image needs at least one pixel");
+    TRY(image_check_size(context, width, height));
+    palut_image *made = malloc(sizeof *made);
+    if (!made)
+        return fail_memory(context);
+    *made = (palut_image){.width = (uint32_t)width,
+                          .height = (uint32_t)height,
+                          .type = type,
+                          .depth = depth,
+                          .pixel_count = (size_t)(width * height),
+                          .frames = malloc(sizeof(image_frame)),
+                          .frame_count = 1};
+    made->samples = calloc(made->pixel_count, image_pixel_bytes(made));
+    if (made->frames)
+        made->frames[0] = (image_frame){.width = made->width, .height = made->height};
+    return deliver(context, made, image);
+}
+
+static void *duplicate(const void *items, size_t count, size_t size) {
+    void *copy = count ? allocate(count, size) : NULL;
+    return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
+palut_status palut_image_copy(palut_context *context, const palut_image *image,
+                              palut_image **copy) {
+    palut_image *made = duplicate(image, 1, sizeof *image);
+    if (!made)
+        return fail_memory(context);
+    made->samples = duplicate(image->samples, image->pixel_count, image_pixel_bytes(image));
+    made->frames = duplicate(image->frames, image->frame_count, sizeof *image->frames);
+    made->origin.data = duplicate(image->origin.data, image->origin.size, 1);
+    return deliver(context, made, copy);
+}
+
+void palut_image_free(palut_image *image) {
+    if (!image)
+        return;
+    free(image->samples);
+    free(image->frames);
+    free(image->origin.data);
+    free(image);
+}
+
+palut_image_info palut_image_describe(const palut_image *image) {
+    return (palut_image_info){.width = image->width,
+                              .height = image->height,
+                              .type = image->type,
+                              .depth = image->depth,
+                              .interlaced = image->interlaced,
+                              .frames = image->frame_count - image->first_frame_hidden,
+                              .palette = image->palette,
+                              .palette_size = image->palette_size,
+                              .ranges = image->ranges,
+                              .range_count = image->range_count};
+}
+
+void palut_image_strip(palut_image *image) {
+    image->has_background = false;
+    image->has_histogram = false;
+    image->range_count = 0;
+    if (image->type != PALUT_PIXEL_INDEXED)
+        image->palette_size = 0;
+    image->changes |= STRIPPED;
+}
+
+/* The background as 16-bit RGB, whatever the image's type. */
+static void read_background(const palut_image *image, uint16_t rgb[3]) {
+    const palut_color entry = image->palette[image->background[0] % MAX_INDEXED];
+    const uint8_t entry_rgb[3] = {entry.r, entry.g, entry.b};
+    for (size_t c = 0; c < 3; c++) {
+        const uint16_t stored = image->type == PALUT_PIXEL_INDEXED
+                                    ? entry_rgb[c]
+                                    : image->background[type_is_gray(image->type) ? 0 : c];
+        rgb[c] = image->depth == 16 ? stored : sample_to_16((uint8_t)stored);
+    }
+}
+
+static palut_color narrowed(const uint16_t rgb[3]) {
+    return (palut_color){sample_to_8(rgb[0]), sample_to_8(rgb[1]), sample_to_8(rgb[2]), 255};
+}
+
+palut_color image_background(const palut_image *image) {
+    uint16_t rgb[3];
+    read_background(image, rgb);
+    return narrowed(rgb);
+}
+
+/* Returns false if the image's type cannot hold the colour. */
+static bool write_background(palut_image *image, const uint16_t rgb[3]) {
+    for (size_t c = 0; c < 3; c++)
+        image->background[c] = image->depth == 16 ? rgb[c] : sample_to_8(rgb[c]);
+    if (type_is_gray(image->type))
+        return rgb[0] == rgb[1] && rgb[1] == rgb[2] &&
+               image->background[0] % image_sample_scale(image) == 0;
+    if (image->type != PALUT_PIXEL_INDEXED)
+        return true;
+    const palut_color wanted = narrowed(rgb);
+    uint16_t index = 0;
+    while (index < image->palette_size && !color_equal(color_opaque(image->palette[index]), wanted))
+        index++;
+    image->background[0] = index;
+    return index < image->palette_size;
+}
+
+static void deepen_to_palette(palut_image *image) {
+    if (image->type == PALUT_PIXEL_INDEXED && image->depth < index_depth(image->palette_size)) {
+        image->depth = index_depth(image->palette_size);
+        image->changes |= CHANGED_SAMPLES;
+    }
+}
+
+void image_replace_samples(palut_image *image, uint8_t *samples, palut_pixel_type type,
+                           uint8_t depth) {
+    const bool was_indexed = image->type == PALUT_PIXEL_INDEXED;
+    uint16_t background[3];
+    read_background(image, background);
+    free(image->samples);
+    image->samples = samples;
+    image->type = type;
+    image->depth = depth;
+    deepen_to_palette(image);
+    image->has_key = false;
+    image->changes |= CHANGED_SAMPLES;
+    if (was_indexed && type == PALUT_PIXEL_INDEXED)
+        return;
+    image->has_background = image->has_background && write_background(image, background);
+    if (was_indexed || type == PALUT_PIXEL_INDEXED) {
+        image->has_histogram = false;
+        image->range_count = 0;
+    }
+    if (was_indexed)
+        image->palette_size = 0;
+}
+
+void image_set_palette(palut_image *image, const palut_color *colors, size_t size) {
+    memmove(image->palette, colors, size * sizeof *colors);
+    image->palette_size = size;
+    image->changes |= CHANGED_PALETTE;
+    deepen_to_palette(image);
+}
+
+void image_count_indices(const palut_image *image, uint32_t counts[MAX_INDEXED]) {
+    /* Neighbours are mostly equal, so one table would have each addition wait for the last. */
+    uint32_t lanes[4][MAX_INDEXED] = {{0}};
+    for (size_t i = 0; i < image->pixel_count; i++)
+        lanes[i % 4][image->samples[i]]++;
+    for (size_t index = 0; index < MAX_INDEXED; index++)
+        counts[index] = lanes[0][index] + lanes[1][index] + lanes[2][index] + lanes[3][index];
+}

@@ -1,0 +1,138 @@
+#include "image/pixels.h"
+
+#include "core/color.h"
+#include "core/endian.h"
+
+#include <string.h>
+
+wide_color image_wide_pixel(const palut_image *image, size_t first) {
+    const uint8_t *pixel = image->samples + first * image_pixel_bytes(image);
+    if (image->type == PALUT_PIXEL_INDEXED) {
+        const palut_color c = image->palette[*pixel];
+        return (wide_color){sample_to_16(c.r), sample_to_16(c.g), sample_to_16(c.b),
+                            sample_to_16(c.a)};
+    }
+    const size_t channels = type_channels(image->type);
+    uint16_t wide[4] = {0};
+    bool keyed = image->has_key;
+    for (size_t c = 0; c < channels; c++) {
+        const uint16_t stored = image->depth == 16 ? load_be16(pixel + 2 * c) : pixel[c];
+        keyed = keyed && c < 3 && stored == image->key[c];
+        wide[c] = image->depth == 16 ? stored : sample_to_16(pixel[c]);
+    }
+    const uint16_t alpha = type_has_alpha(image->type) ? wide[channels - 1]
+                           : keyed                     ? 0
+                                                       : UINT16_MAX;
+    return type_is_gray(image->type) ? (wide_color){wide[0], wide[0], wide[0], alpha}
+                                     : (wide_color){wide[0], wide[1], wide[2], alpha};
+}
+
+void image_read_pixels(const palut_image *image, size_t first, size_t count, palut_color *colors) {
+    const uint8_t *from = image->samples + first * image_pixel_bytes(image);
+    if (image->type == PALUT_PIXEL_RGBA && image->depth == 8) {
+        memcpy(colors, from, count * sizeof *colors);
+    } else if (image->type == PALUT_PIXEL_RGB && image->depth == 8 && !image->has_key) {
+        for (size_t i = 0; i < count; i++, from += 3)
+            colors[i] = (palut_color){from[0], from[1], from[2], 255};
+    } else if (image->type == PALUT_PIXEL_INDEXED) {
+        for (size_t i = 0; i < count; i++)
+            colors[i] = image->palette[from[i]];
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            const wide_color c = image_wide_pixel(image, first + i);
+            colors[i] = (palut_color){sample_to_8(c.r), sample_to_8(c.g), sample_to_8(c.b),
+                                      sample_to_8(c.a)};
+        }
+    }
+}
+
+palut_color *image_all_pixels(const palut_image *image) {
+    palut_color *colors = allocate(image->pixel_count, sizeof *colors);
+    if (colors)
+        image_read_pixels(image, 0, image->pixel_count, colors);
+    return colors;
+}
+
+static uint8_t *put_sample(uint8_t *out, uint16_t sample, uint8_t depth) {
+    if (depth == 16)
+        store_be16(out, sample);
+    else
+        *out = sample_to_8(sample);
+    return out + (depth == 16 ? 2 : 1);
+}
+
+palut_status image_convert(palut_context *context, palut_image *image, palut_pixel_type type,
+                           uint8_t depth) {
+    uint8_t *samples = allocate(image->pixel_count, type_channels(type) * (depth == 16 ? 2 : 1));
+    if (!samples)
+        return fail_memory(context);
+    uint8_t *out = samples;
+    for (size_t i = 0; i < image->pixel_count; i++) {
+        const wide_color color = image_wide_pixel(image, i);
+        out = put_sample(out, color.r, depth);
+        if (!type_is_gray(type))
+            out = put_sample(put_sample(out, color.g, depth), color.b, depth);
+        if (type_has_alpha(type))
+            out = put_sample(out, color.a, depth);
+    }
+    image_replace_samples(image, samples, type, depth);
+    return PALUT_OK;
+}
+
+static bool is_all_gray(const palut_image *image) {
+    for (size_t i = 0; i < image->pixel_count; i++) {
+        const wide_color c = image_wide_pixel(image, i);
+        if (c.r != c.g || c.g != c.b)
+            return false;
+    }
+    return true;
+}
+
+static uint8_t gray_depth_needed(const palut_image *image, uint8_t depth) {
+    for (size_t i = 0; i < image->pixel_count && depth < 8; i++)
+        while (image_wide_pixel(image, i).r % (UINT16_MAX / ((1 << depth) - 1)) != 0)
+            depth *= 2;
+    return depth;
+}
+
+typedef enum key_fit { KEY_FITS, KEY_NOT_NEEDED, KEY_COLLIDES } key_fit;
+
+/* A key must be the colour of every transparent pixel and of no other. `key` comes in as the
+ * choice to make if no pixel is transparent. */
+static key_fit find_key(const palut_image *image, wide_color *key) {
+    size_t first = 0;
+    while (first < image->pixel_count && image_wide_pixel(image, first).a != 0)
+        first++;
+    const bool needed = first < image->pixel_count;
+    if (needed)
+        *key = image_wide_pixel(image, first);
+    for (size_t i = 0; i < image->pixel_count; i++) {
+        const wide_color c = image_wide_pixel(image, i);
+        const bool keyed = c.r == key->r && c.g == key->g && c.b == key->b;
+        if (c.a != (keyed ? 0 : UINT16_MAX))
+            return needed || c.a != UINT16_MAX ? KEY_COLLIDES : KEY_NOT_NEEDED;
+    }
+    return KEY_FITS;
+}
+
+palut_status image_narrow(palut_context *context, palut_image *image, const palut_image *original) {
+    const uint16_t to_wide = original->depth == 16 ? 1 : 257;
+    const size_t step = type_is_gray(original->type) ? 0 : 1;
+    wide_color key = {(uint16_t)(original->key[0] * to_wide),
+                      (uint16_t)(original->key[step] * to_wide),
+                      (uint16_t)(original->key[2 * step] * to_wide), 0};
+    const key_fit fit = original->has_key ? find_key(image, &key) : KEY_NOT_NEEDED;
+    const bool alpha = type_has_alpha(original->type) || fit == KEY_COLLIDES;
+    const bool gray = type_is_gray(original->type) && is_all_gray(image);
+
+    const palut_pixel_type type = gray ? (alpha ? PALUT_PIXEL_GRAY_ALPHA : PALUT_PIXEL_GRAY)
+                                       : (alpha ? PALUT_PIXEL_RGBA : PALUT_PIXEL_RGB);
+    TRY(image_convert(context, image, type,
+                      type == PALUT_PIXEL_GRAY ? gray_depth_needed(image, original->depth)
+                                               : image->depth));
+    image->has_key = fit == KEY_FITS;
+    image->key[0] = key.r / to_wide;
+    image->key[1] = key.g / to_wide;
+    image->key[2] = key.b / to_wide;
+    return PALUT_OK;
+}
