@@ -35,7 +35,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 LIBS = $(PACKAGE_LIBS) -lm -pthread $(LDLIBS)
 
 LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
-CMD_SOURCES := $(sort $(wildcard cmd/*.c))
+CMD_SOURCES := $(sort $(wildcard cmd/*.c cmd/support/*.c))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
 CMD_OBJECTS := $(CMD_SOURCES:%.c=$(BUILD)/%.o)
 PALUT := $(BUILD)/palut

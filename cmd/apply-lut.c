@@ -1,6 +1,6 @@
-#include "batch.h"
-#include "commands.h"
-#include "lut_source.h"
+#include "support/batch.h"
+#include "support/commands.h"
+#include "support/lut_source.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

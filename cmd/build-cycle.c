@@ -1,6 +1,6 @@
-#include "commands.h"
-#include "cycle_source.h"
-#include "overlap.h"
+#include "support/commands.h"
+#include "support/cycle_source.h"
+#include "support/overlap.h"
 
 #include <stdlib.h>
 #include <string.h>

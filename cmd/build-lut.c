@@ -1,5 +1,5 @@
-#include "commands.h"
-#include "lut_output.h"
+#include "support/commands.h"
+#include "support/lut_output.h"
 
 static const option_row options[] = {OPTIONS_SWAP, OPTIONS_LUT_OUTPUT, OPTIONS_END};
 

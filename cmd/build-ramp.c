@@ -1,5 +1,5 @@
-#include "commands.h"
-#include "files.h"
+#include "support/commands.h"
+#include "support/files.h"
 
 static const option_row options[] = {
     {"channels", 'C', TAKES_CHOICE, "rg|ba|r", "what the ramp holds (default rg)"},

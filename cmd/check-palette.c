@@ -1,6 +1,6 @@
-#include "batch.h"
-#include "commands.h"
-#include "swatches.h"
+#include "support/batch.h"
+#include "support/commands.h"
+#include "support/swatches.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

@@ -1,5 +1,5 @@
-#include "commands.h"
-#include "lut_output.h"
+#include "support/commands.h"
+#include "support/lut_output.h"
 
 #include <stdlib.h>
 

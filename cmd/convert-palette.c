@@ -1,5 +1,5 @@
-#include "commands.h"
-#include "palette_output.h"
+#include "support/commands.h"
+#include "support/palette_output.h"
 
 static const option_row options[] = {
     OPTIONS_PALETTE_OUTPUT,

@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "support/commands.h"
 
 static const option_row options[] = {OPTIONS_END};
 

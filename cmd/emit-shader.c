@@ -1,5 +1,5 @@
-#include "commands.h"
-#include "lut_source.h"
+#include "support/commands.h"
+#include "support/lut_source.h"
 
 #include <string.h>
 

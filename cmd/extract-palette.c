@@ -1,6 +1,6 @@
-#include "batch.h"
-#include "commands.h"
-#include "palette_output.h"
+#include "support/batch.h"
+#include "support/commands.h"
+#include "support/palette_output.h"
 
 #include <stdlib.h>
 #include <string.h>

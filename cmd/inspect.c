@@ -1,6 +1,6 @@
-#include "batch.h"
-#include "commands.h"
-#include "inspection.h"
+#include "support/batch.h"
+#include "support/commands.h"
+#include "support/inspection.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
-#include "commands.h"
-#include "files.h"
-#include "interrupt.h"
-#include "overlap.h"
-#include "progress.h"
+#include "support/commands.h"
+#include "support/files.h"
+#include "support/interrupt.h"
+#include "support/overlap.h"
+#include "support/progress.h"
 
 #include <fcntl.h>
 #include <locale.h>

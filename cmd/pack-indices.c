@@ -1,5 +1,5 @@
-#include "commands.h"
-#include "cycle_source.h"
+#include "support/commands.h"
+#include "support/cycle_source.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

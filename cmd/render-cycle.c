@@ -1,7 +1,7 @@
-#include "commands.h"
-#include "cycle_source.h"
-#include "overlap.h"
-#include "progress.h"
+#include "support/commands.h"
+#include "support/cycle_source.h"
+#include "support/overlap.h"
+#include "support/progress.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

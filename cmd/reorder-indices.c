@@ -1,5 +1,5 @@
-#include "batch.h"
-#include "commands.h"
+#include "support/batch.h"
+#include "support/commands.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
