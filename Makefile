@@ -15,9 +15,11 @@ OBJCOPY ?= objcopy
 VERSION := $(shell sed -n 's/^.define PALUT_VERSION "\(.*\)"/\1/p' lib/palut.h)
 
 # Asked of pkg-config at first use, which in `make deps demo` is after the packages are in.
-# LIBDEFLATE=no builds on libpng and zlib alone.
+# LIBDEFLATE=no GIFLIB=no builds on libpng and zlib alone. giflib has no pkg-config file.
 once = $(eval $(1) := $$(shell $(2)))$($(1))
 LIBDEFLATE ?= $(call once,LIBDEFLATE,$(PKG_CONFIG) --exists libdeflate && echo yes || echo no)
+GIFLIB ?= $(call once,GIFLIB,$(CC) $(CPPFLAGS) $(CFLAGS) -E -include gif_lib.h -x c /dev/null \
+	>/dev/null 2>&1 && echo yes || echo no)
 PACKAGES = libpng zlib $(if $(filter yes,$(LIBDEFLATE)),libdeflate)
 PACKAGE_CFLAGS = $(call once,PACKAGE_CFLAGS,$(PKG_CONFIG) --cflags $(PACKAGES))
 PACKAGE_LIBS = $(call once,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES))
@@ -29,10 +31,11 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pro
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -ffp-contract=off -fno-math-errno \
 	-pthread
 INCLUDES = -Ilib -I$(BUILD) $(patsubst -I%,-isystem %,$(PACKAGE_CFLAGS)) \
-	$(if $(filter yes,$(LIBDEFLATE)),-DHAVE_LIBDEFLATE)
+	$(if $(filter yes,$(LIBDEFLATE)),-DHAVE_LIBDEFLATE) $(if $(filter yes,$(GIFLIB)),-DHAVE_GIFLIB)
 CMD_FEATURES = -D_GNU_SOURCE -D_DARWIN_C_SOURCE
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
-LIBS = $(PACKAGE_LIBS) -lm -pthread $(LDLIBS)
+OTHER_LIBS = $(if $(filter yes,$(GIFLIB)),-lgif) -lm -pthread
+LIBS = $(PACKAGE_LIBS) $(OTHER_LIBS) $(LDLIBS)
 
 LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
 CMD_SOURCES := $(sort $(wildcard cmd/*.c cmd/support/*.c))
@@ -84,7 +87,8 @@ FISH_COMPLETION = $(DESTDIR)$(DATADIR)/fish/vendor_completions.d
 
 install: all
 	sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
-		-e 's|@VERSION@|$(VERSION)|; s|@PACKAGES@|$(PACKAGES)|' lib/palut.pc.in >$(BUILD)/palut.pc
+		-e 's|@VERSION@|$(VERSION)|; s|@PACKAGES@|$(PACKAGES)|' \
+		-e 's|@LIBS@|$(strip $(OTHER_LIBS))|' lib/palut.pc.in >$(BUILD)/palut.pc
 	for shell in bash zsh fish; do $(PALUT) emit-completions $$shell >$(BUILD)/palut.$$shell || exit; done
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)" \
 		"$(BASH_COMPLETION)" "$(ZSH_COMPLETION)" "$(FISH_COMPLETION)"
