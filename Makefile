@@ -42,11 +42,24 @@ CMD_SOURCES := $(sort $(wildcard cmd/*.c cmd/support/*.c))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
 CMD_OBJECTS := $(CMD_SOURCES:%.c=$(BUILD)/%.o)
 PALUT := $(BUILD)/palut
+TOPIC_HEADERS := $(wildcard lib/palut/*.h)
+
+# No release breaks a built program, so the 1 does not follow VERSION.
+SYSTEM := $(shell uname)
+ifeq ($(SYSTEM),Darwin)
+SONAME = libpalut.1.dylib
+LINK_NAME = libpalut.dylib
+SHARED_FLAGS = -dynamiclib -install_name @rpath/$(SONAME)
+else
+SONAME = libpalut.so.1
+LINK_NAME = libpalut.so
+SHARED_FLAGS = -shared -Wl,-soname,$(SONAME)
+endif
 
 .PHONY: all deps test-deps demo install uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 
-all: $(PALUT) $(BUILD)/libpalut.a
+all: $(PALUT) $(BUILD)/libpalut.a $(BUILD)/$(LINK_NAME)
 
 deps test-deps:
 	@sh .ci/install-packages $@
@@ -69,9 +82,15 @@ $(BUILD)/cmd/%.o: cmd/%.c $(BUILD)/flags
 # Link-time optimisation would hide the code from objcopy, so the objects are built without it.
 $(BUILD)/libpalut.a: $(LIB_OBJECTS)
 	$(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib -o $(BUILD)/libpalut.o $^
-	test "$$(uname)" = Darwin || $(OBJCOPY) --localize-hidden $(BUILD)/libpalut.o
+	test $(SYSTEM) = Darwin || $(OBJCOPY) --localize-hidden $(BUILD)/libpalut.o
 	rm -f $@
 	$(AR) rcs $@ $(BUILD)/libpalut.o
+
+$(BUILD)/$(SONAME): $(LIB_OBJECTS)
+	$(CC) $(filter-out -static% -pie,$(CFLAGS) $(LDFLAGS)) $(SHARED_FLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/$(LINK_NAME): $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
 
 $(PALUT): $(CMD_OBJECTS) $(BUILD)/libpalut.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -85,17 +104,23 @@ BASH_COMPLETION = $(DESTDIR)$(DATADIR)/bash-completion/completions
 ZSH_COMPLETION = $(DESTDIR)$(DATADIR)/zsh/site-functions
 FISH_COMPLETION = $(DESTDIR)$(DATADIR)/fish/vendor_completions.d
 
+# Outside the loader's own folders, palut.pc makes a program remember where the library is.
+RPATH_FLAG = -Wl,-rpath,$${libdir}
+RPATH ?= $(if $(filter /lib /lib/% /lib64 /usr/lib /usr/lib/% /usr/lib64,$(LIBDIR)),,$(RPATH_FLAG))
+
 install: all
 	sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
 		-e 's|@VERSION@|$(VERSION)|; s|@PACKAGES@|$(PACKAGES)|' \
-		-e 's|@LIBS@|$(strip $(OTHER_LIBS))|' lib/palut.pc.in >$(BUILD)/palut.pc
+		-e 's|@LIBS@|$(strip $(RPATH) $(OTHER_LIBS))|' lib/palut.pc.in >$(BUILD)/palut.pc
 	for shell in bash zsh fish; do $(PALUT) emit-completions $$shell >$(BUILD)/palut.$$shell || exit; done
-	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)" \
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)/palut" \
 		"$(BASH_COMPLETION)" "$(ZSH_COMPLETION)" "$(FISH_COMPLETION)"
 	install -m 755 $(PALUT) "$(DESTDIR)$(BINDIR)"
-	install -m 644 $(BUILD)/libpalut.a "$(DESTDIR)$(LIBDIR)"
+	install -m 644 $(BUILD)/libpalut.a $(BUILD)/$(SONAME) "$(DESTDIR)$(LIBDIR)"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(LINK_NAME)"
 	install -m 644 $(BUILD)/palut.pc "$(DESTDIR)$(LIBDIR)/pkgconfig"
 	install -m 644 lib/palut.h "$(DESTDIR)$(INCLUDEDIR)"
+	for header in $(TOPIC_HEADERS); do install -m 644 $$header "$(DESTDIR)$(INCLUDEDIR)/palut" || exit; done
 	install -m 644 $(BUILD)/palut.bash "$(BASH_COMPLETION)/palut"
 	install -m 644 $(BUILD)/palut.zsh "$(ZSH_COMPLETION)/_palut"
 	install -m 644 $(BUILD)/palut.fish "$(FISH_COMPLETION)"
@@ -103,10 +128,12 @@ install: all
 		install -m 644 man/$(page) "$(call man_path,$(page))" &&) true
 
 uninstall:
-	rm -f "$(DESTDIR)$(BINDIR)/palut" "$(DESTDIR)$(LIBDIR)/libpalut.a" \
-		"$(DESTDIR)$(LIBDIR)/pkgconfig/palut.pc" "$(DESTDIR)$(INCLUDEDIR)/palut.h" \
+	rm -f "$(DESTDIR)$(BINDIR)/palut" \
+		$(foreach file,libpalut.a $(SONAME) $(LINK_NAME) pkgconfig/palut.pc,"$(DESTDIR)$(LIBDIR)/$(file)") \
+		$(patsubst lib/%,"$(DESTDIR)$(INCLUDEDIR)/%",lib/palut.h $(TOPIC_HEADERS)) \
 		"$(BASH_COMPLETION)/palut" "$(ZSH_COMPLETION)/_palut" "$(FISH_COMPLETION)/palut.fish" \
 		$(foreach page,$(MAN_PAGES),"$(call man_path,$(page))/$(page)")
+	test ! -d "$(DESTDIR)$(INCLUDEDIR)/palut" || rmdir "$(DESTDIR)$(INCLUDEDIR)/palut"
 
 dist:
 	@mkdir -p $(BUILD)

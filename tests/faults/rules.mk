@@ -3,7 +3,7 @@
 WRAPPED = malloc calloc realloc vasprintf strndup write close
 
 .PHONY: test-faults
-ifneq ($(shell uname),Darwin)
+ifneq ($(SYSTEM),Darwin)
 test: test-faults
 endif
 

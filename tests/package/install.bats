@@ -7,6 +7,10 @@ build() {
     MAKEFLAGS='' make -s -j2 -C source CFLAGS=-O0 "$@"
 }
 
+exported() {
+    nm -P --defined-only "$@" | awk 'NF > 1 {print $1}' | sort
+}
+
 runs_the_main_job() {
     png make in.png R,B
     png make edited.png G,B
@@ -16,7 +20,7 @@ runs_the_main_job() {
     gives 00ff00,0000ff png pixels out.png
 }
 
-@test "the tarball installs a program, and a library that exports only palut_ names" {
+@test "the tarball installs a program, and libraries that export only palut_ names" {
     mkdir source
     tar -xzf "$TARBALL" -C source --strip-components 1
     build install PREFIX="$PWD/prefix"
@@ -25,10 +29,18 @@ runs_the_main_job() {
 
     read -ra flags < <(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs palut)
     cc -std=c11 -Wall -Wextra -Wpedantic -Werror -o example "$ROOT/tests/package/example.c" "${flags[@]}"
+    gives 2 env -u LD_LIBRARY_PATH ./example in.png
+    ldd example | grep -F "libpalut.so.1 => $PWD/prefix/lib/"
+
+    cc -E -P -x c prefix/include/palut.h | grep -v ^typedef | grep -oE 'palut_[a-z0-9_]+\(' |
+        tr -d '(' | sort -u >declared
+    exported -g prefix/lib/libpalut.a | diff - declared
+    exported -D prefix/lib/libpalut.so | diff - declared
+
+    # The same flags serve where only the archive is there.
+    rm prefix/lib/libpalut.so*
+    cc -o example "$ROOT/tests/package/example.c" "${flags[@]}"
     gives 2 ./example in.png
-    nm -gP prefix/lib/libpalut.a | awk '$2 ~ /^[TDRB]$/ {print $1}' | sort >exported
-    grep -oE 'palut_[a-z_]+\(' prefix/include/palut.h | tr -d '(' | grep -v _handler | sort -u >declared
-    diff exported declared
 }
 
 @test "a clone installs under DESTDIR, and uninstall removes every file" {
@@ -40,5 +52,5 @@ runs_the_main_job() {
         ls man/man1/palut.1 man/man5/palut-formats.5 man/man7/palut-recipes.7 \
             bash-completion/completions/palut zsh/site-functions/_palut fish/*/palut.fish)
     build uninstall PREFIX=/opt/palut DESTDIR="$PWD/stage"
-    gives "" find stage -type f
+    gives "" find stage ! -type d
 }
