@@ -95,6 +95,15 @@ $(BUILD)/$(LINK_NAME): $(BUILD)/$(SONAME)
 $(PALUT): $(CMD_OBJECTS) $(BUILD)/libpalut.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
+# The recipe for a .inc file: each prerequisite becomes a C initialiser of its name and its lines.
+define embed_text
+@for file in $^; do \
+	echo "{\"$${file##*/}\", (const char *const[]){" && \
+	LC_ALL=C sed -e 's/[\\"?]/\\&/g' -e 's/.*/    "&",/' $$file && \
+	echo '    NULL}},' || exit; \
+done >$@
+endef
+
 demo: $(PALUT)
 	@sh tests/sample/demo.sh $(PALUT) $(BUILD)/demo
 
