@@ -14,6 +14,19 @@ OBJCOPY ?= objcopy
 
 VERSION := $(shell sed -n 's/^.define PALUT_VERSION "\(.*\)"/\1/p' lib/palut.h)
 
+# Every core is used unless -j says otherwise, or there are several goals, whose order may matter.
+INSTALLS := $(filter deps test-deps,$(MAKECMDGOALS))
+ifeq ($(MAKELEVEL)$(word 2,$(filter-out $(INSTALLS),$(MAKECMDGOALS))),0)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+endif
+
+# $(call brief,WORD) before a command prints that word and the target instead; V=1 does not.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+ifneq ($(V),1)
+QUIET = @
+brief = @$(if $(SILENT),,printf '  %-5s %s\n' $(1) $@;)
+endif
+
 # Asked of pkg-config at first use, which in `make deps demo` is after the packages are in.
 # LIBDEFLATE=no GIFLIB=no builds on libpng and zlib alone. giflib has no pkg-config file.
 once = $(eval $(1) := $$(shell $(2)))$($(1))
@@ -64,36 +77,40 @@ all: $(PALUT) $(BUILD)/libpalut.a $(BUILD)/$(LINK_NAME)
 deps test-deps:
 	@sh .ci/install-packages $@
 
+# A package manager runs one at a time.
+test-deps: | $(filter deps,$(INSTALLS))
+
 # Rewritten only when the flags differ, so that a change of them rebuilds everything.
-$(BUILD)/flags: FORCE | $(filter deps test-deps,$(MAKECMDGOALS))
+$(BUILD)/flags: FORCE | $(INSTALLS)
 	@$(PKG_CONFIG) --exists libpng zlib || { echo "libpng or zlib is missing: run 'make deps'" >&2; exit 1; }
 	@mkdir -p $(@D)
 	@echo '$(COMPILE) $(LDFLAGS) $(LIBS)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS) $(LIBS)' >$@
 
 $(BUILD)/lib/%.o: lib/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -fPIC -fvisibility=hidden -fno-lto -MMD -MP -c -o $@ $<
+	$(call brief,CC)$(COMPILE) -fPIC -fvisibility=hidden -fno-lto -MMD -MP -c -o $@ $<
 
 $(BUILD)/cmd/%.o: cmd/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) $(CMD_FEATURES) -MMD -MP -c -o $@ $<
+	$(call brief,CC)$(COMPILE) $(CMD_FEATURES) -MMD -MP -c -o $@ $<
 
 # One object in which only the names of palut.h are global. Apple's linker does that by itself.
 # Link-time optimisation would hide the code from objcopy, so the objects are built without it.
 $(BUILD)/libpalut.a: $(LIB_OBJECTS)
-	$(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib -o $(BUILD)/libpalut.o $^
-	test $(SYSTEM) = Darwin || $(OBJCOPY) --localize-hidden $(BUILD)/libpalut.o
-	rm -f $@
-	$(AR) rcs $@ $(BUILD)/libpalut.o
+	$(call brief,AR)$(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib -o $(BUILD)/libpalut.o $^
+	$(QUIET)test $(SYSTEM) = Darwin || $(OBJCOPY) --localize-hidden $(BUILD)/libpalut.o
+	$(QUIET)rm -f $@
+	$(QUIET)$(AR) rcs $@ $(BUILD)/libpalut.o
 
 $(BUILD)/$(SONAME): $(LIB_OBJECTS)
-	$(CC) $(filter-out -static% -pie,$(CFLAGS) $(LDFLAGS)) $(SHARED_FLAGS) -o $@ $^ $(LIBS)
+	$(call brief,LINK)$(CC) $(filter-out -static% -pie,$(CFLAGS) $(LDFLAGS)) $(SHARED_FLAGS) \
+		-o $@ $^ $(LIBS)
 
 $(BUILD)/$(LINK_NAME): $(BUILD)/$(SONAME)
-	ln -sf $(SONAME) $@
+	$(QUIET)ln -sf $(SONAME) $@
 
 $(PALUT): $(CMD_OBJECTS) $(BUILD)/libpalut.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # The recipe for a .inc file: each prerequisite becomes a C initialiser of its name and its lines.
 define embed_text

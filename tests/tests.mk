@@ -19,10 +19,15 @@ SHELL_FILES := $(wildcard .ci/* tests/*/*.sh tests/*/*.bash tests/*/*.bats)
 
 test: test-unit test-cli
 
+# Suites that run side by side print one after another.
+ifneq ($(and $(filter test,$(MAKECMDGOALS)),$(filter output-sync,$(.FEATURES))),)
+MAKEFLAGS += --output-sync=target
+endif
+
 $(BUILD)/tests/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) $(LIB_OBJECTS)
 	@mkdir -p $(@D)
-	$(COMPILE) -O1 -Wno-conversion $(shell $(PKG_CONFIG) --cflags cmocka) $(LDFLAGS) -o $@ $< \
-		$(LIB_OBJECTS) $(shell $(PKG_CONFIG) --libs cmocka) $(LIBS)
+	$(call brief,CC)$(COMPILE) -O1 -Wno-conversion $(shell $(PKG_CONFIG) --cflags cmocka) \
+		$(LDFLAGS) -o $@ $< $(LIB_OBJECTS) $(shell $(PKG_CONFIG) --libs cmocka) $(LIBS)
 
 test-unit: $(UNIT_TESTS)
 	@status=0; for test in $^; do $$test || status=1; done; exit $$status
@@ -35,7 +40,7 @@ test-threads: $(PALUT)
 
 $(BUILD)/tests/decoders: tests/corpus/decoders.c $(LIB_OBJECTS)
 	@mkdir -p $(@D)
-	$(COMPILE) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(call brief,CC)$(COMPILE) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # PngSuite's invalid files are named x*.
 check-corpus: $(PALUT) $(BUILD)/tests/decoders
@@ -51,7 +56,7 @@ TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(LIB_OBJECTS)
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(ANALYZER_BUDGET) $(LANGUAGE) $(INCLUDES) $(if $(filter lib/%,$<),,$(CMD_FEATURES)) 2>/dev/null
+	$(call brief,TIDY)clang-tidy --quiet $< -- $(ANALYZER_BUDGET) $(LANGUAGE) $(INCLUDES) $(if $(filter lib/%,$<),,$(CMD_FEATURES)) 2>/dev/null
 	@touch $@
 
 lint: $(TIDY_STAMPS)

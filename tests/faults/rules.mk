@@ -9,7 +9,7 @@ endif
 
 $(BUILD)/tests/palut-faulty: tests/faults/inject.c $(CMD_OBJECTS) $(BUILD)/libpalut.a
 	@mkdir -p $(@D)
-	$(COMPILE) $(CMD_FEATURES) -Wno-missing-prototypes $(LDFLAGS) -o $@ $^ \
+	$(call brief,CC)$(COMPILE) $(CMD_FEATURES) -Wno-missing-prototypes $(LDFLAGS) -o $@ $^ \
 		$(WRAPPED:%=-Wl,--wrap=%) $(LIBS)
 
 test-faults: $(BUILD)/tests/palut-faulty

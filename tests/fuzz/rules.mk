@@ -11,7 +11,7 @@ FUZZ_HOME = $(BUILD)/fuzz
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
 $(BUILD)/fuzzer-%: tests/fuzz/%.c tests/fuzz/fuzz.h $(LIB_OBJECTS)
-	$(COMPILE) -Wno-missing-prototypes -fsanitize=fuzzer -o $@ $< $(LIB_OBJECTS) $(LIBS)
+	$(call brief,CC)$(COMPILE) -Wno-missing-prototypes -fsanitize=fuzzer -o $@ $< $(LIB_OBJECTS) $(LIBS)
 
 fuzzers: $(PALUT)
 	$(MAKE) BUILD=$(FUZZ_HOME) CC=clang CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ_TARGETS:%=$(FUZZ_HOME)/fuzzer-%)

@@ -11,11 +11,11 @@ test: test-kernels
 
 $(BUILD)/tests/kernels/%: tests/kernels/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(CC) $(KERNEL_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -lm
+	$(call brief,CC)$(CC) $(KERNEL_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -lm
 
 $(BUILD)/tests/neon/%: tests/kernels/%.c
 	@mkdir -p $(@D)
-	$(NEON_CC) $(KERNEL_FLAGS) -Werror -O2 -static -o $@ $< -lm
+	$(call brief,CC)$(NEON_CC) $(KERNEL_FLAGS) -Werror -O2 -static -o $@ $< -lm
 
 test-kernels: $(KERNEL_SOURCES:%.c=$(BUILD)/%)
 	@for test in $^; do $$test || exit; done
