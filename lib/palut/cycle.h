@@ -1,0 +1,86 @@
+/* Palette cycling: ranges, frames and textures. Include palut.h, not this file. */
+
+typedef struct palut_range_list {
+    size_t count;
+    palut_range range[PALUT_MAX_RANGES]; /* overlapping ranges apply in this order */
+} palut_range_list;
+
+typedef struct palut_range_text {
+    char text[48];
+} palut_range_text;
+
+/* Both append to the list. The first reads LO-HI[:RATE[:MODE]], the second a ranges file. */
+palut_status palut_ranges_parse(palut_context *context, const char *text, palut_range_list *list);
+palut_status palut_ranges_decode(palut_context *context, palut_bytes bytes, palut_range_list *list);
+/* Text that reads back as the same range. The mode is left out if it is forward. */
+palut_range_text palut_range_format(palut_range range);
+/* Reads a number of frames a second, such as "29.97" or "30000/1001". */
+palut_status palut_fps_parse(palut_context *context, const char *text, palut_ratio *fps);
+
+/* Reads a PNG, an ILBM or PBM file or a CanvasCycle scene, with the ranges that it holds. */
+palut_status palut_cycling_art_decode(palut_context *context, palut_bytes bytes,
+                                      palut_image **image);
+/* Replaces the stored ranges of an indexed image. They must lie within its palette. */
+palut_status palut_image_set_ranges(palut_context *context, palut_image *image,
+                                    const palut_range_list *list);
+/* Reorders the image by proximity, and stores as its ranges the runs that close into loops or, if
+ * none does, all the runs. Fails if there is no run. */
+palut_status palut_image_auto_ranges(palut_context *context, palut_image *image);
+
+/* A still indexed picture, and what its stored ranges do to it in each frame. */
+typedef struct palut_cycle palut_cycle;
+
+typedef struct palut_timing {
+    palut_ratio fps; /* by default, one that suits the rates */
+    uint32_t frames; /* by default one loop, for which rates may be nudged, with a warning */
+    bool blend;      /* fade from each step to the next */
+    palut_room room;
+} palut_timing;
+
+typedef struct palut_cycle_info {
+    palut_ratio fps;
+    uint32_t frames;
+    bool loops; /* the first frame follows the last without a jump */
+    bool nudged;
+    const palut_range_list *ranges; /* with the rates that are played */
+    palut_room room;
+} palut_cycle_info;
+
+palut_status palut_cycle_new(palut_context *context, const palut_image *image,
+                             const palut_timing *timing, palut_cycle **cycle);
+void palut_cycle_free(palut_cycle *cycle);
+palut_cycle_info palut_cycle_describe(const palut_cycle *cycle);
+/* Both enlarge each pixel to `scale` by `scale`. The first gives all frames as an animated PNG. */
+palut_status palut_cycle_animate(palut_context *context, const palut_cycle *cycle, uint32_t scale,
+                                 palut_bytes *png);
+palut_status palut_cycle_render(palut_context *context, const palut_cycle *cycle, uint32_t frame,
+                                uint32_t scale, palut_image **image);
+
+typedef enum palut_pack_layout {
+    PALUT_PACK_PAIR,
+    PALUT_PACK_SINGLE,
+    PALUT_PACK_BLEND
+} palut_pack_layout;
+
+typedef struct palut_pack_options {
+    palut_pack_layout layout;
+    bool index_in_gray;      /* instead of in alpha; not for the blend layout */
+    const palut_image *over; /* the blend layout's true-colour picture, if not the indexed one */
+    palut_room room;
+} palut_pack_options;
+
+/* Both images are the caller's. Row r of the palettes is row r of whichever image holds them. */
+typedef struct palut_textures {
+    palut_image *indices;
+    palut_image *palettes; /* NULL in the single layout, where they stand above the picture */
+    uint32_t rows;
+    uint32_t picture_width; /* less than that of `indices` if the single layout has padded it */
+    palut_room room;
+} palut_textures;
+
+/* Textures for a shader, with a row of colours for each frame, or for each of some palettes. */
+palut_status palut_pack_cycle(palut_context *context, const palut_cycle *cycle,
+                              const palut_pack_options *options, palut_textures *textures);
+palut_status palut_pack_palettes(palut_context *context, const palut_image *image,
+                                 const palut_palette *const *palettes, size_t count,
+                                 const palut_pack_options *options, palut_textures *textures);

@@ -1,0 +1,86 @@
+/* Images: their pixels, their files and what they hold. Include palut.h, not this file. */
+
+/* ---- Images ---- */
+
+typedef struct palut_color {
+    uint8_t r, g, b, a;
+} palut_color;
+
+typedef enum palut_pixel_type {
+    PALUT_PIXEL_GRAY,
+    PALUT_PIXEL_GRAY_ALPHA,
+    PALUT_PIXEL_RGB,
+    PALUT_PIXEL_RGBA,
+    PALUT_PIXEL_INDEXED
+} palut_pixel_type;
+
+typedef struct palut_ratio {
+    uint32_t numerator, denominator;
+} palut_ratio;
+
+typedef enum palut_cycle_mode {
+    PALUT_CYCLE_FORWARD,
+    PALUT_CYCLE_REVERSE,
+    PALUT_CYCLE_PINGPONG,
+    PALUT_CYCLE_SINE,
+    PALUT_CYCLE_HALF_SINE
+} palut_cycle_mode;
+
+/* Palette entries `low` to `high`, inclusive, that cycle at `rate` steps a second. */
+typedef struct palut_range {
+    uint8_t low, high;
+    palut_ratio rate;
+    palut_cycle_mode mode;
+} palut_range;
+
+#define PALUT_MAX_RANGES 256
+
+/* A still or animated picture, with all that its file held. */
+typedef struct palut_image palut_image;
+
+typedef struct palut_image_info {
+    uint32_t width, height;
+    palut_pixel_type type;
+    uint8_t depth; /* bits per sample in the file */
+    bool interlaced;
+    size_t frames; /* 1 for a still image */
+    const palut_color *palette;
+    size_t palette_size;
+    const palut_range *ranges;
+    size_t range_count;
+    palut_room room;
+} palut_image_info;
+
+/* True if the bytes are meant as a PNG file, sound or not. */
+bool palut_is_png(palut_bytes bytes);
+/* About how many bytes the decoded image will take, for callers that ration memory. */
+uint64_t palut_image_footprint(palut_bytes png);
+palut_status palut_image_decode(palut_context *context, palut_bytes png, palut_image **image);
+/* Keeps every chunk that is still true, and the compressed pixels if none has changed. */
+palut_status palut_image_encode(palut_context *context, const palut_image *image, palut_bytes *png);
+palut_status palut_image_copy(palut_context *context, const palut_image *image, palut_image **copy);
+void palut_image_free(palut_image *image);
+palut_image_info palut_image_describe(const palut_image *image);
+/* Drops all that is not needed to show the picture, stored ranges included. */
+void palut_image_strip(palut_image *image);
+
+/* ---- What a PNG holds ---- */
+
+/* Counts are over all frames. */
+typedef struct palut_image_usage {
+    size_t colors;                     /* distinct RGB values of visible pixels */
+    uint64_t transparent, translucent; /* pixels that are so fully, and partly */
+    uint32_t entry_pixels[256];        /* of an indexed image, by index */
+    palut_room room;
+} palut_image_usage;
+
+palut_status palut_image_measure(palut_context *context, const palut_image *image,
+                                 palut_image_usage *usage);
+
+typedef struct palut_chunk {
+    char name[5];
+    size_t size;
+} palut_chunk;
+
+/* Steps through a PNG file's chunks from an `offset` of 0; false after the last. */
+bool palut_png_next_chunk(palut_bytes png, size_t *offset, palut_chunk *found);

@@ -1,0 +1,92 @@
+/* Look-up tables: mappings from colour to colour. Include palut.h, not this file. */
+
+/* A mapping from colour to colour. Alpha always passes through. */
+typedef struct palut_lut palut_lut;
+
+/* How a file arranges a LUT's nodes; see palut-formats(5). Cube and 3dl are text, the rest images.
+ */
+typedef enum palut_lut_layout {
+    PALUT_LUT_UNSTATED,
+    PALUT_LUT_ATLAS,
+    PALUT_LUT_TILES,
+    PALUT_LUT_STRIP,
+    PALUT_LUT_UNITY,
+    PALUT_LUT_COLUMN,
+    PALUT_LUT_HALD,
+    PALUT_LUT_CUBE,
+    PALUT_LUT_3DL
+} palut_lut_layout;
+
+typedef enum palut_interp {
+    PALUT_INTERP_UNSTATED,
+    PALUT_INTERP_NEAREST,
+    PALUT_INTERP_TRILINEAR,
+    PALUT_INTERP_TETRAHEDRAL
+} palut_interp;
+
+/* What becomes of a colour that is not named: it stays, snaps to the partner of the nearest named
+ * colour, or follows the named colours around it. */
+typedef enum palut_swap_mode {
+    PALUT_SWAP_EXACT,
+    PALUT_SWAP_NEAREST,
+    PALUT_SWAP_SMOOTH
+} palut_swap_mode;
+
+typedef struct palut_swap_options {
+    bool majority; /* a colour with several partners takes the commonest, instead of failing */
+    palut_swap_mode mode;
+    palut_room room;
+} palut_swap_options;
+
+/* What is unstated is taken from the file. */
+typedef struct palut_lut_decode_options {
+    palut_lut_layout layout;
+    palut_interp interp;
+    palut_room room;
+} palut_lut_decode_options;
+
+typedef struct palut_lut_encode_options {
+    palut_lut_layout layout; /* default: the atlas */
+    uint32_t size;           /* nodes an axis; default: as palut-convert-lut(1) says */
+    bool smallest; /* instead of `size`, the least at which nearest sampling is still exact */
+    uint8_t depth; /* of an image, 8 or 16; default: 16 if one of the LUTs came from such a one */
+    palut_room room;
+} palut_lut_encode_options;
+
+/* A LUT file. */
+typedef struct palut_lut_info {
+    palut_lut_layout layout;
+    uint32_t size;          /* nodes an axis; 0 if there is only a 1D table */
+    uint32_t curve_size;    /* nodes of the 1D table, or 0 */
+    uint32_t width, height; /* 0 for text */
+    uint8_t depth;          /* bits a value; 0 for decimals */
+    bool nearest;           /* it says that it was built for nearest sampling */
+    palut_room room;
+} palut_lut_info;
+
+/* Sends each entry of `from` to the entry of `to` at the same position. If `from` is NULL, pulls
+ * colours towards `to`, which takes a mode other than exact. */
+palut_status palut_lut_from_palettes(palut_context *context, const palut_palette *from,
+                                     const palut_palette *to, const palut_swap_options *options,
+                                     palut_lut **lut);
+/* Pairs two images of one size pixel by pixel, skipping pixels transparent in either. */
+palut_status palut_lut_from_images(palut_context *context, const palut_image *from,
+                                   const palut_image *to, const palut_swap_options *options,
+                                   palut_lut **lut);
+/* Reads any layout, and fails if the content leaves it in doubt. */
+palut_status palut_lut_decode(palut_context *context, palut_bytes bytes,
+                              const palut_lut_decode_options *options, palut_lut **lut);
+/* For bytes of unknown kind: gives a layout of PALUT_LUT_UNSTATED unless they are plainly a LUT,
+ * and fails if they are a damaged one. */
+palut_status palut_lut_identify(palut_context *context, palut_bytes bytes, palut_lut_info *info);
+/* Writes one LUT that does what the `count` of `chain` do in turn; none makes a neutral LUT.
+ * `inexact` gets the named colours that miss their partners at that size, and may be empty. */
+palut_status palut_lut_encode(palut_context *context, const palut_lut *const *chain, size_t count,
+                              const palut_lut_encode_options *options, palut_bytes *bytes,
+                              palut_lut_info *info, palut_palette **inexact);
+/* Moves each colour `strength` (0 to 1) of the way, and says whether any pixel changed. */
+palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, double strength,
+                             palut_image *image, bool *changed);
+void palut_lut_free(palut_lut *lut);
+/* As --layout spells it; that of the default for PALUT_LUT_UNSTATED. */
+const char *palut_lut_layout_name(palut_lut_layout layout);

@@ -1,0 +1,64 @@
+/* Palettes: reading, writing and extracting them. Include palut.h, not this file. */
+
+/* An ordered list of colours, of any length, which may hold repeats. */
+typedef struct palut_palette palut_palette;
+
+typedef struct palut_palette_info {
+    const char *name;   /* UTF-8, or NULL */
+    const char *format; /* that it was read from, or NULL */
+    uint32_t swatch;    /* pixels per side of an entry, if it was read from swatches; otherwise 0 */
+    palut_room room;
+} palut_palette_info;
+
+typedef enum palut_sort {
+    PALUT_SORT_FIRST,
+    PALUT_SORT_COUNT,
+    PALUT_SORT_LUMA,
+    PALUT_SORT_RAMPS
+} palut_sort;
+
+palut_status palut_palette_new(palut_context *context, const palut_color *colors, size_t size,
+                               palut_palette **palette);
+/* Reads a list such as "#ff0000,#00ff00", or a built-in palette's name such as "pico8". */
+palut_status palut_palette_parse(palut_context *context, const char *text, palut_palette **palette);
+/* Reads any format of palut-formats(5), recognised by content. */
+palut_status palut_palette_decode(palut_context *context, palut_bytes bytes,
+                                  palut_palette **palette);
+/* In these two, `format` is a format's name in palut-formats(5), such as "gpl". Encoding fails if
+ * the format cannot hold every entry as it is. */
+palut_status palut_palette_decode_as(palut_context *context, palut_bytes bytes, const char *format,
+                                     palut_palette **palette);
+palut_status palut_palette_encode(palut_context *context, const palut_palette *palette,
+                                  const char *format, palut_bytes *bytes);
+/* The name of the format that a file name's extension stands for, or NULL. */
+const char *palut_palette_format_for(const char *path);
+bool palut_palette_format_is_text(const char *format);
+void palut_palette_free(palut_palette *palette);
+size_t palut_palette_size(const palut_palette *palette);
+const palut_color *palut_palette_colors(const palut_palette *palette);
+palut_palette_info palut_palette_describe(const palut_palette *palette);
+palut_status palut_palette_rename(palut_context *context, palut_palette *palette, const char *name);
+/* Keeps every entry. PALUT_SORT_COUNT goes by how often a colour is repeated. */
+palut_status palut_palette_sort(palut_context *context, palut_palette *palette, palut_sort sort);
+
+/* Gathers the colours of many inputs. Threads may add to one tally at once: `rank`, not the time
+ * of the call, says which input counts as first. An input that fails to be added may have been
+ * counted in part. Without `alpha`, every colour counts as opaque and fully transparent pixels are
+ * skipped. */
+typedef struct palut_tally palut_tally;
+
+typedef struct palut_extract_options {
+    palut_sort sort;
+    const palut_palette *base; /* entries that come first, as they are */
+    size_t colors;             /* quantise if there would be more entries than this; 0 never */
+    palut_room room;
+} palut_extract_options;
+
+palut_status palut_tally_new(palut_context *context, bool alpha, palut_tally **tally);
+palut_status palut_tally_add_image(palut_context *context, palut_tally *tally,
+                                   const palut_image *image, uint32_t rank);
+palut_status palut_tally_add_palette(palut_context *context, palut_tally *tally,
+                                     const palut_palette *palette, uint32_t rank);
+palut_status palut_tally_extract(palut_context *context, const palut_tally *tally,
+                                 const palut_extract_options *options, palut_palette **palette);
+void palut_tally_free(palut_tally *tally);
