@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 palut_context *palut_context_new(void) {
@@ -49,6 +50,11 @@ void palut_context_on_warning(palut_context *context, palut_warning_handler *han
     context->warning_user = user;
 }
 
+void palut_context_on_advice(palut_context *context, palut_advisor *advisor, void *user) {
+    context->advisor = advisor;
+    context->advisor_user = user;
+}
+
 const char *palut_context_message(const palut_context *context) {
     return context->message;
 }
@@ -57,15 +63,25 @@ size_t palut_context_line(const palut_context *context) {
     return context->line;
 }
 
-void set_message(palut_context *context, size_t line, const char *format, ...) {
+static void add_advice(const palut_context *context, const char *cause,
+                       char message[MESSAGE_BYTES]) {
+    const char *advice =
+        cause && context->advisor ? context->advisor(context->advisor_user, cause) : NULL;
+    const size_t length = strlen(message);
+    if (advice)
+        snprintf(message + length, MESSAGE_BYTES - length, "; %s", advice);
+}
+
+void set_message(palut_context *context, const char *cause, size_t line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(context->message, sizeof context->message, format, arguments);
     va_end(arguments);
+    add_advice(context, cause, context->message);
     context->line = line;
 }
 
-void warning(const palut_context *context, const char *format, ...) {
+void warning_for(const palut_context *context, const char *cause, const char *format, ...) {
     if (!context->on_warning)
         return;
     char message[MESSAGE_BYTES];
@@ -73,6 +89,7 @@ void warning(const palut_context *context, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    add_advice(context, cause, message);
     context->on_warning(context->warning_user, message);
 }
 

@@ -25,17 +25,25 @@ struct palut_context {
     uint32_t swatch;
     palut_warning_handler *on_warning;
     void *warning_user;
+    palut_advisor *advisor;
+    void *advisor_user;
     size_t line;
     char message[MESSAGE_BYTES];
 };
 
-PRINTF_LIKE(3, 4) void set_message(palut_context *context, size_t line, const char *format, ...);
-PRINTF_LIKE(2, 3) void warning(const palut_context *context, const char *format, ...);
+/* `cause` is a name for the advisor, where a program may know a way out; otherwise NULL. */
+PRINTF_LIKE(4, 5)
+void set_message(palut_context *context, const char *cause, size_t line, const char *format, ...);
+PRINTF_LIKE(3, 4)
+void warning_for(const palut_context *context, const char *cause, const char *format, ...);
+#define warning(context, ...) warning_for(context, NULL, __VA_ARGS__)
 
 /* Each records a cause and has the status as its value; macros, so that analysers can see it. */
-#define fail(context, status, ...) (set_message(context, 0, __VA_ARGS__), (palut_status)(status))
+#define fail_for(context, cause, status, ...)                                                      \
+    (set_message(context, cause, 0, __VA_ARGS__), (palut_status)(status))
+#define fail(context, status, ...) fail_for(context, NULL, status, __VA_ARGS__)
 #define fail_at(context, line, ...)                                                                \
-    (set_message(context, line, __VA_ARGS__), (palut_status)PALUT_ERROR_FORMAT)
+    (set_message(context, NULL, line, __VA_ARGS__), (palut_status)PALUT_ERROR_FORMAT)
 #define fail_memory(context) fail(context, PALUT_ERROR_MEMORY, "out of memory")
 
 /* Fails, giving both figures, if `found` is past `limit`. `unit` is a plural such as "frames". */

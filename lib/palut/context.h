@@ -24,6 +24,9 @@ typedef enum palut_setting {
 
 typedef struct palut_context palut_context;
 typedef void palut_warning_handler(void *user, const char *message);
+/* Given the name of a cause, such as "pixel-limit", returns what the user of this program can do
+ * about it, or NULL. */
+typedef const char *palut_advisor(void *user, const char *cause);
 
 /* Returns NULL when out of memory. */
 palut_context *palut_context_new(void);
@@ -32,6 +35,8 @@ void palut_context_free(palut_context *context);
 void palut_context_set(palut_context *context, palut_setting setting, uint64_t value);
 /* Warnings are dropped unless a handler is set. It runs on the calling thread; `user` is kept. */
 void palut_context_on_warning(palut_context *context, palut_warning_handler *handler, void *user);
+/* Messages give only the cause; what the advisor returns is added to them. `user` is kept. */
+void palut_context_on_advice(palut_context *context, palut_advisor *advisor, void *user);
 /* The cause of the last failure, and the line of text input that it concerns, or 0. */
 const char *palut_context_message(const palut_context *context);
 size_t palut_context_line(const palut_context *context);
