@@ -3,6 +3,7 @@
 #include "core/color_set.h"
 #include "cycle/timeline.h"
 #include "formats/png/codec.h"
+#include "image/edit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -71,20 +72,24 @@ static palut_status check_size(palut_context *context, const palut_cycle *cycle,
                 cycle->frames, width, height, IMAGES_IN_ANIMATION * context->max_pixels);
 }
 
+/* Without blending, every colour of a frame is one of the picture's own. */
+static image_look look_of(const palut_cycle *cycle) {
+    return cycle->blend ? NEW_LOOK : SAME_LOOK;
+}
+
 /* A copy of the picture that keeps its chunks, without what the frames make untrue. */
 static palut_status start_output(palut_context *context, const palut_cycle *cycle, uint32_t scale,
                                  palut_image **output) {
     TRY(check_size(context, cycle, scale));
     TRY(palut_image_copy(context, cycle->image, output));
-    (*output)->range_count = 0;
-    (*output)->has_histogram = false;
-    (*output)->changes |= CHANGED_RANGES | (cycle->blend ? CHANGED_COLORS : 0);
+    image_set_ranges(*output, NULL, 0);
+    image_set_histogram(*output, NULL);
     return PALUT_OK;
 }
 
 /* Gives the image room for one enlarged frame, which is left for the caller to paint. */
 static palut_status reshape(palut_context *context, palut_image *image, uint32_t scale,
-                            palut_pixel_type type, uint8_t depth) {
+                            palut_pixel_type type, uint8_t depth, image_look look) {
     image->width *= scale;
     image->height *= scale;
     image->pixel_count = (size_t)image->width * image->height;
@@ -92,7 +97,7 @@ static palut_status reshape(palut_context *context, palut_image *image, uint32_t
     uint8_t *samples = allocate(image->pixel_count, type_channels(type));
     if (!samples)
         return fail_memory(context);
-    image_replace_samples(image, samples, type, depth);
+    image_replace_samples(image, samples, type, depth, look);
     return PALUT_OK;
 }
 
@@ -100,7 +105,7 @@ static palut_status reshape(palut_context *context, palut_image *image, uint32_t
 
 static palut_status enlarge(palut_context *context, const palut_image *picture, uint32_t scale,
                             palut_image *image) {
-    TRY(reshape(context, image, scale, PALUT_PIXEL_INDEXED, image->depth));
+    TRY(reshape(context, image, scale, PALUT_PIXEL_INDEXED, image->depth, SAME_LOOK));
     ink same = {.pixel_bytes = 1};
     for (size_t i = 0; i < MAX_INDEXED; i++)
         same.samples[i][0] = (uint8_t)i;
@@ -116,7 +121,7 @@ palut_status palut_cycle_render(palut_context *context, const palut_cycle *cycle
     TRY(start_output(context, cycle, scale, &made));
     palut_color colors[MAX_INDEXED];
     cycle_colors(cycle, frame, colors);
-    image_set_palette(made, colors, made->palette_size);
+    image_set_palette(made, colors, made->palette_size, look_of(cycle));
     const palut_status status = scale > 1 ? enlarge(context, cycle->image, scale, made) : PALUT_OK;
     if (status == PALUT_OK)
         *image = made;
@@ -215,14 +220,14 @@ static palut_status animate(palut_context *context, animator *work, palut_bytes 
     if (work->cycle->blend)
         TRY(choose_blended_type(context, work, &type));
     /* ffmpeg loses partial frames that have fewer than 8 bits a pixel. */
-    TRY(reshape(context, output, work->scale, type, 8));
-    output->interlaced = false; /* it would only make every frame larger */
+    TRY(reshape(context, output, work->scale, type, 8, look_of(work->cycle)));
+    image_set_storage(output, 8, false); /* it would only make every frame larger */
     if (work->cycle->blend && type == PALUT_PIXEL_INDEXED) {
         palut_color colors[MAX_INDEXED];
         for (size_t i = 0; i < work->blends.size; i++)
             colors[i] = color_unpack(work->blends.colors[i]);
-        image_set_palette(output, colors, work->blends.size);
-        output->has_background = false;
+        image_set_palette(output, colors, work->blends.size, NEW_LOOK);
+        image_set_background_index(output, NO_INDEX);
     }
 
     free(output->frames);

@@ -1,6 +1,7 @@
 #include "formats/art.h"
 
 #include "core/ratio.h"
+#include "image/edit.h"
 
 static void cover_indices(const palut_context *context, cycling_art *art) {
     uint32_t counts[MAX_INDEXED];
@@ -42,7 +43,7 @@ static palut_status read_art(palut_context *context, palut_bytes bytes, cycling_
                                : "the file is empty");
     cover_indices(context, art);
     drop_unplayable_ranges(context, art);
-    image_set_palette(art->image, art->palette, art->palette_size);
+    image_set_palette(art->image, art->palette, art->palette_size, SAME_LOOK);
     return palut_image_set_ranges(context, art->image, &art->ranges);
 }
 

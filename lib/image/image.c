@@ -90,17 +90,7 @@ palut_image_info palut_image_describe(const palut_image *image) {
                               .range_count = image->range_count};
 }
 
-void palut_image_strip(palut_image *image) {
-    image->has_background = false;
-    image->has_histogram = false;
-    image->range_count = 0;
-    if (image->type != PALUT_PIXEL_INDEXED)
-        image->palette_size = 0;
-    image->changes |= STRIPPED;
-}
-
-/* The background as 16-bit RGB, whatever the image's type. */
-static void read_background(const palut_image *image, uint16_t rgb[3]) {
+void image_wide_background(const palut_image *image, uint16_t rgb[3]) {
     const palut_color entry = image->palette[image->background[0] % MAX_INDEXED];
     const uint8_t entry_rgb[3] = {entry.r, entry.g, entry.b};
     for (size_t c = 0; c < 3; c++) {
@@ -111,68 +101,10 @@ static void read_background(const palut_image *image, uint16_t rgb[3]) {
     }
 }
 
-static palut_color narrowed(const uint16_t rgb[3]) {
-    return (palut_color){sample_to_8(rgb[0]), sample_to_8(rgb[1]), sample_to_8(rgb[2]), 255};
-}
-
 palut_color image_background(const palut_image *image) {
     uint16_t rgb[3];
-    read_background(image, rgb);
-    return narrowed(rgb);
-}
-
-/* Returns false if the image's type cannot hold the colour. */
-static bool write_background(palut_image *image, const uint16_t rgb[3]) {
-    for (size_t c = 0; c < 3; c++)
-        image->background[c] = image->depth == 16 ? rgb[c] : sample_to_8(rgb[c]);
-    if (type_is_gray(image->type))
-        return rgb[0] == rgb[1] && rgb[1] == rgb[2] &&
-               image->background[0] % image_sample_scale(image) == 0;
-    if (image->type != PALUT_PIXEL_INDEXED)
-        return true;
-    const palut_color wanted = narrowed(rgb);
-    uint16_t index = 0;
-    while (index < image->palette_size && !color_equal(color_opaque(image->palette[index]), wanted))
-        index++;
-    image->background[0] = index;
-    return index < image->palette_size;
-}
-
-static void deepen_to_palette(palut_image *image) {
-    if (image->type == PALUT_PIXEL_INDEXED && image->depth < index_depth(image->palette_size)) {
-        image->depth = index_depth(image->palette_size);
-        image->changes |= CHANGED_SAMPLES;
-    }
-}
-
-void image_replace_samples(palut_image *image, uint8_t *samples, palut_pixel_type type,
-                           uint8_t depth) {
-    const bool was_indexed = image->type == PALUT_PIXEL_INDEXED;
-    uint16_t background[3];
-    read_background(image, background);
-    free(image->samples);
-    image->samples = samples;
-    image->type = type;
-    image->depth = depth;
-    deepen_to_palette(image);
-    image->has_key = false;
-    image->changes |= CHANGED_SAMPLES;
-    if (was_indexed && type == PALUT_PIXEL_INDEXED)
-        return;
-    image->has_background = image->has_background && write_background(image, background);
-    if (was_indexed || type == PALUT_PIXEL_INDEXED) {
-        image->has_histogram = false;
-        image->range_count = 0;
-    }
-    if (was_indexed)
-        image->palette_size = 0;
-}
-
-void image_set_palette(palut_image *image, const palut_color *colors, size_t size) {
-    memmove(image->palette, colors, size * sizeof *colors);
-    image->palette_size = size;
-    image->changes |= CHANGED_PALETTE;
-    deepen_to_palette(image);
+    image_wide_background(image, rgb);
+    return (palut_color){sample_to_8(rgb[0]), sample_to_8(rgb[1]), sample_to_8(rgb[2]), 255};
 }
 
 void image_count_indices(const palut_image *image, uint32_t counts[MAX_INDEXED]) {

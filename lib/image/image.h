@@ -17,7 +17,7 @@ typedef struct image_frame {
 } image_frame;
 
 /* What has happened since decoding. The encoder goes by these to tell which parts of the old file
- * are still true, so whatever changes an image must set them. */
+ * are still true, so an image that may have come from a file is changed only through edit.h. */
 typedef enum image_change {
     CHANGED_SAMPLES = 1, /* the samples, type, depth or frames */
     CHANGED_PALETTE = 2,
@@ -101,18 +101,11 @@ palut_status image_check_size(palut_context *context, uint64_t width, uint64_t h
 palut_status image_new(palut_context *context, uint64_t width, uint64_t height,
                        palut_pixel_type type, uint8_t depth, palut_image **image);
 
-/* Takes over `samples`, of another type or depth. The key goes; the background stays if the new
- * type can hold it. For an indexed result call image_set_palette first: the depth rises to fit it.
- */
-void image_replace_samples(palut_image *image, uint8_t *samples, palut_pixel_type type,
-                           uint8_t depth);
-
-/* Sets the palette, and deepens an indexed image if it needs more bits. The histogram, ranges and
- * background index are left for the caller to move or drop. */
-void image_set_palette(palut_image *image, const palut_color *colors, size_t size);
-
 /* The background of an image that has one, as an opaque colour. */
 palut_color image_background(const palut_image *image);
+
+/* The same at 16 bits, whatever the image's type. */
+void image_wide_background(const palut_image *image, uint16_t rgb[3]);
 
 /* How many pixels of an indexed image use each entry. */
 void image_count_indices(const palut_image *image, uint32_t counts[MAX_INDEXED]);

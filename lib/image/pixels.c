@@ -2,6 +2,7 @@
 
 #include "core/color.h"
 #include "core/endian.h"
+#include "image/edit.h"
 
 #include <string.h>
 
@@ -75,7 +76,7 @@ palut_status image_convert(palut_context *context, palut_image *image, palut_pix
         if (type_has_alpha(type))
             out = put_sample(out, color.a, depth);
     }
-    image_replace_samples(image, samples, type, depth);
+    image_replace_samples(image, samples, type, depth, SAME_LOOK);
     return PALUT_OK;
 }
 

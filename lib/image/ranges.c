@@ -1,10 +1,10 @@
 /* Ranges as text, and as part of an image. */
 #include "image/ranges.h"
+#include "image/edit.h"
 
 #include "core/ratio.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static const char *const mode_names[] = {"forward", "reverse", "pingpong", "sine", "half-sine"};
 
@@ -137,8 +137,6 @@ palut_status ranges_check(palut_context *context, const palut_image *image,
 palut_status palut_image_set_ranges(palut_context *context, palut_image *image,
                                     const palut_range_list *list) {
     TRY(ranges_check(context, image, list->range, list->count));
-    memcpy(image->ranges, list->range, list->count * sizeof *list->range);
-    image->range_count = list->count;
-    image->changes |= CHANGED_RANGES;
+    image_set_ranges(image, list->range, list->count);
     return PALUT_OK;
 }

@@ -2,6 +2,7 @@
 #include "core/color.h"
 #include "core/endian.h"
 #include "core/parallel.h"
+#include "image/edit.h"
 #include "image/pixels.h"
 #include "lut/layout.h"
 #include "lut/lut.h"
@@ -21,7 +22,8 @@ typedef struct mapping {
 
 typedef struct recoloring {
     const mapping *map;
-    palut_image *image;
+    const palut_image *image;
+    uint8_t *samples;
     atomic_bool changed;
 } recoloring;
 
@@ -106,20 +108,19 @@ static bool recolor_part(void *user, size_t index) {
     const palut_image *image = work->image;
     const size_t first = index * TASK_PIXELS;
     const size_t pixel = image_pixel_bytes(image);
-    if (map_pixels(work->map, (pixel_span){image->samples + first * pixel,
+    if (map_pixels(work->map, (pixel_span){work->samples + first * pixel,
                                            min_size(TASK_PIXELS, image->pixel_count - first), pixel,
                                            image->depth == 16}))
         work->changed = true;
     return true;
 }
 
-static palut_status recolor_rgb(palut_context *context, const mapping *map, palut_image *image,
-                                bool *changed) {
+static palut_status recolor_rgb(palut_context *context, const void *map, const palut_image *image,
+                                uint8_t *samples, bool *changed) {
     recoloring work = {.map = map, .image = image};
+    work.samples = samples;
     TRY(parallel_for(context, task_count(image->pixel_count, TASK_PIXELS), recolor_part, &work));
     *changed = work.changed;
-    if (*changed)
-        image->changes |= CHANGED_SAMPLES | CHANGED_COLORS;
     return PALUT_OK;
 }
 
@@ -131,12 +132,10 @@ static palut_status recolor_widened(palut_context *context, const mapping *map, 
     palut_status status =
         image_convert(context, wide, PALUT_PIXEL_RGBA, image->depth == 16 ? 16 : 8);
     if (status == PALUT_OK)
-        status = recolor_rgb(context, map, wide, changed);
+        status = image_recolor_samples(context, wide, recolor_rgb, map, changed);
     if (status == PALUT_OK && *changed) {
         status = image_narrow(context, wide, image);
-        const palut_image old = *image;
-        *image = *wide;
-        *wide = old;
+        image_exchange(image, wide);
     }
     palut_image_free(wide);
     return status;
@@ -146,11 +145,13 @@ static palut_status recolor_widened(palut_context *context, const mapping *map, 
 static bool recolor_palette(const mapping *map, palut_image *image) {
     bool moved[MAX_INDEXED] = {0};
     bool any = false;
+    palut_color colors[MAX_INDEXED];
+    memcpy(colors, image->palette, sizeof colors);
     for (size_t i = 0; i < image->palette_size; i++)
         any |= moved[i] =
-            map_pixels(map, (pixel_span){(uint8_t *)&image->palette[i], 1, sizeof(palut_color)});
+            map_pixels(map, (pixel_span){(uint8_t *)&colors[i], 1, sizeof(palut_color)});
     if (any)
-        image->changes |= CHANGED_PALETTE | CHANGED_COLORS;
+        image_set_palette(image, colors, image->palette_size, NEW_LOOK);
     for (size_t i = 0; any && image->type == PALUT_PIXEL_INDEXED && i < image->pixel_count; i++)
         if (moved[image->samples[i]])
             return true;
@@ -172,6 +173,7 @@ palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, doubl
     *changed = recolor_palette(&map, image);
     if (image->type == PALUT_PIXEL_INDEXED)
         return PALUT_OK;
-    return (type_is_gray(image->type) || image->has_key ? recolor_widened : recolor_rgb)(
-        context, &map, image, changed);
+    if (type_is_gray(image->type) || image->has_key)
+        return recolor_widened(context, &map, image, changed);
+    return image_recolor_samples(context, image, recolor_rgb, &map, changed);
 }

@@ -1,5 +1,6 @@
 #include "order/plan.h"
 
+#include "image/edit.h"
 #include "order/runs.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@ static void move_histogram(const uint8_t *index_of, const plan *made, palut_imag
     for (size_t old = 0; old < image->palette_size; old++)
         if (made->index_of[old] != NO_ENTRY)
             histogram[index_of[old]] = image->histogram[old];
-    memcpy(image->histogram, histogram, sizeof histogram);
+    image_set_histogram(image, histogram);
 }
 
 static void carry_on(const plan *made, int16_t *indices) {
@@ -26,15 +27,13 @@ void plan_apply(const plan *made, palut_image *image, palut_reorder_report *repo
             (uint8_t)(made->index_of[old] == NO_ENTRY ? old : (size_t)made->index_of[old]);
         moves = moves || index_of[old] != old;
     }
-    if (moves) {
-        remap_indices(image, index_of);
-        image->changes |= CHANGED_RANGES;
-    }
+    if (moves)
+        image_remap_indices(image, index_of);
     move_histogram(index_of, made, image);
     /* A file that is in order already is copied whole. */
     if (moves || made->size != image->palette_size ||
         memcmp(made->palette, image->palette, made->size * sizeof *made->palette) != 0)
-        image_set_palette(image, made->palette, made->size);
+        image_set_palette(image, made->palette, made->size, SAME_LOOK);
 
     carry_on(made, report->new_index);
     carry_on(made, report->masked_index);

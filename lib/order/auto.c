@@ -1,10 +1,11 @@
 /* Ranges found in the picture itself. */
+#include "image/edit.h"
 #include "image/ranges.h"
 
 palut_status palut_image_auto_ranges(palut_context *context, palut_image *image) {
     const palut_reorder_options options = {.by = PALUT_ORDER_PROXIMITY, .find_runs = true};
     palut_reorder_report report;
-    image->range_count = 0; /* stored ranges would hold their entries together */
+    image_set_ranges(image, NULL, 0); /* stored ranges would hold their entries together */
     TRY(palut_image_reorder(context, image, &options, &report));
     const palut_runs *runs = &report.runs;
     if (runs->count == 0)

@@ -1,5 +1,6 @@
 /* Splitting entries, so that the waterfall can cycle while the sky, in the same blue, stays still.
  */
+#include "image/edit.h"
 #include "order/roster.h"
 
 #include "core/color.h"
@@ -119,11 +120,11 @@ static palut_status split_entries(palut_context *context, palut_image *image, co
         const bool splits = inside[i] > 0 && !list->rules[i].masked;
         masked_entry[i] = (uint8_t)(splits ? split_entry(image, list, i, inside[i], report) : i);
     }
+    uint8_t *indices = image_edit_samples(image, SAME_LOOK);
     for (size_t i = 0; i < image->pixel_count; i++)
         if (covered[i])
-            image->samples[i] = masked_entry[image->samples[i]];
-    image_set_palette(image, list->colors, list->size);
-    image->changes |= CHANGED_SAMPLES;
+            indices[i] = masked_entry[indices[i]];
+    image_set_palette(image, list->colors, list->size, SAME_LOOK);
     return PALUT_OK;
 }
 

@@ -2,26 +2,13 @@
 
 #include "core/color.h"
 #include "core/color_set.h"
+#include "image/edit.h"
 #include "image/pixels.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { PIXELS_AT_ONCE = 1024 };
-
-void remap_indices(palut_image *image, const uint8_t index_of[MAX_INDEXED]) {
-    uint8_t *indices = image->samples;
-    const size_t count = image->pixel_count;
-    for (size_t i = 0; i < count; i++)
-        indices[i] = index_of[indices[i]];
-    if (image->has_background)
-        image->background[0] = index_of[image->background[0]];
-    for (size_t r = 0; r < image->range_count; r++) {
-        image->ranges[r].low = index_of[image->ranges[r].low];
-        image->ranges[r].high = index_of[image->ranges[r].high];
-    }
-    image->changes |= CHANGED_SAMPLES;
-}
 
 /* Goes on past 256 colours, so that the error can give their number. */
 static bool number_colors(const palut_image *image, color_set *set, uint8_t *indices) {
@@ -81,9 +68,9 @@ static palut_status make_indexed(palut_context *context, palut_image *image) {
         palut_color colors[MAX_INDEXED];
         for (size_t i = 0; i < set.size; i++)
             colors[i] = color_unpack(set.colors[i]);
-        image_set_palette(image, colors, add_background(image, colors, set.size));
+        image_set_palette(image, colors, add_background(image, colors, set.size), SAME_LOOK);
         image_replace_samples(image, indices, PALUT_PIXEL_INDEXED,
-                              (uint8_t)min_size(image->depth, 8));
+                              (uint8_t)min_size(image->depth, 8), SAME_LOOK);
         indices = NULL;
     }
     free(indices);
@@ -130,7 +117,7 @@ static void merge_repeats(palut_image *image, const entry_rules *rules,
     }
     /* A range of one entry binds nothing, so its entry may have been merged. */
     if (merged)
-        remap_indices(image, index_of);
+        image_remap_indices(image, index_of);
 }
 
 static void count_use(const palut_image *image, roster *list) {

@@ -42,7 +42,4 @@ palut_status roster_split_by_mask(palut_context *context, palut_image *image,
                                   const palut_image *mask, roster *list,
                                   palut_reorder_report *report);
 
-/* Replaces each index i of the pixels, the background and the ranges with index_of[i]. */
-void remap_indices(palut_image *image, const uint8_t index_of[MAX_INDEXED]);
-
 #endif

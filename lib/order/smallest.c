@@ -1,5 +1,6 @@
 /* Which order compresses best cannot be told without trying. Each is encoded at a moderate effort,
  * and only the winner at the highest, which also tries every filter. */
+#include "image/edit.h"
 #include "order/plan.h"
 #include "order/runs.h"
 
@@ -20,9 +21,7 @@ static palut_status encode_by(palut_context *context, const recipe *how, uint8_t
     palut_image *trial;
     TRY(palut_image_copy(context, image, &trial));
     plan_apply(&how->made, trial, report);
-    trial->depth = how->packs ? index_depth(trial->palette_size) : 8;
-    trial->interlaced = false;
-    trial->changes |= CHANGED_SAMPLES;
+    image_set_storage(trial, how->packs ? index_depth(trial->palette_size) : 8, false);
     const uint8_t own_effort = context->effort;
     context->effort = effort;
     const palut_status status = palut_image_encode(context, trial, png);
@@ -57,9 +56,7 @@ static palut_status choose_recipe(palut_context *context, plan_request request,
 static palut_status become(palut_context *context, palut_bytes png, palut_image *image) {
     palut_image *decoded;
     TRY(palut_image_decode(context, png, &decoded));
-    const palut_image old = *image;
-    *image = *decoded;
-    *decoded = old;
+    image_exchange(image, decoded);
     palut_image_free(decoded);
     return PALUT_OK;
 }

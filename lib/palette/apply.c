@@ -1,6 +1,7 @@
 /* Holds an image to a palette: decides once what each of its colours becomes, refuses what would be
  * lost, and only then touches the image. */
 #include "core/parallel.h"
+#include "image/edit.h"
 #include "image/pixels.h"
 #include "palette/remap.h"
 
@@ -162,32 +163,33 @@ static bool has_transparency(const census *colors) {
 /* A range stays if it will still cycle the same pixels. */
 static void keep_ranges(palut_context *context, palut_image *image, size_t size,
                         bool same_indices) {
+    palut_range ranges[PALUT_MAX_RANGES];
     size_t kept = 0;
     for (size_t i = 0; i < image->range_count; i++)
         if (same_indices && image->ranges[i].high < size)
-            image->ranges[kept++] = image->ranges[i];
+            ranges[kept++] = image->ranges[i];
     if (kept < image->range_count) {
         warning(context, "cycling ranges that no longer fit the indices were dropped");
-        image->changes |= CHANGED_RANGES;
+        image_set_ranges(image, ranges, kept);
     }
-    image->range_count = kept;
 }
 
 static void exchange_palette(palut_context *context, palut_image *image, const palut_color *colors,
-                             size_t size, bool same_indices) {
+                             size_t size, bool same_indices, image_look look) {
     keep_ranges(context, image, size, same_indices);
-    image->has_histogram &= same_indices && size == image->palette_size;
+    if (!same_indices || size != image->palette_size)
+        image_set_histogram(image, NULL);
     if (size != image->palette_size || memcmp(colors, image->palette, size * sizeof *colors) != 0)
-        image_set_palette(image, colors, size);
+        image_set_palette(image, colors, size, look);
 }
 
 /* Takes over `samples`. */
 static void install(palut_context *context, const remapping *plan, palut_image *image,
-                    uint8_t *samples) {
+                    uint8_t *samples, image_look look) {
     const palut_palette *palette = plan->matcher->palette;
     if (plan->type != PALUT_PIXEL_INDEXED) {
         keep_ranges(context, image, 0, false);
-        image_replace_samples(image, samples, plan->type, 8);
+        image_replace_samples(image, samples, plan->type, 8, look);
         return;
     }
     const bool was_indexed = image->type == PALUT_PIXEL_INDEXED;
@@ -197,17 +199,15 @@ static void install(palut_context *context, const remapping *plan, palut_image *
         const palut_color color = image->palette[index];
         if (index >= palette->size || !same_look(color, palette->colors[index])) {
             const choice chosen = choose(plan, color);
-            image->has_background = chosen.settled && chosen.entry != NO_INDEX;
-            image->background[0] = (uint16_t)(chosen.entry % MAX_INDEXED);
-            image->changes |= CHANGED_PALETTE;
+            image_set_background_index(image, chosen.settled ? chosen.entry : NO_INDEX);
         }
     }
-    exchange_palette(context, image, palette->colors, palette->size, same);
+    exchange_palette(context, image, palette->colors, palette->size, same, look);
     if (same)
         free(samples);
     else
         image_replace_samples(image, samples, PALUT_PIXEL_INDEXED,
-                              (uint8_t)min_size(image->depth, 8));
+                              (uint8_t)min_size(image->depth, 8), look);
 }
 
 /* ---- By index ---- */
@@ -247,8 +247,9 @@ static palut_status apply_by_index(palut_context *context, const palut_matcher *
         if (counts[i] && image->palette[i].a == 0 && colors[i].a != 0)
             warning(context, "index %zu was transparent, and in this palette it is not", i);
     }
-    image->has_background &= image->background[0] < size;
-    exchange_palette(context, image, colors, size, true);
+    if (image->has_background && image->background[0] >= size)
+        image_set_background_index(image, NO_INDEX);
+    exchange_palette(context, image, colors, size, true, *changed ? NEW_LOOK : SAME_LOOK);
     if (palette->size == size)
         return PALUT_OK;
     keep_ranges(context, image, 0, false);
@@ -277,7 +278,7 @@ static palut_status apply_by_color(palut_context *context, remapping *plan, palu
         choose_by_index(plan);
     uint8_t *samples;
     TRY(remap_pixels(context, plan, &samples));
-    install(context, plan, image, samples);
+    install(context, plan, image, samples, *changed ? NEW_LOOK : SAME_LOOK);
     return PALUT_OK;
 }
 
@@ -290,7 +291,5 @@ palut_status palut_matcher_apply(palut_context *context, const palut_matcher *ma
                                     : apply_by_color(context, &plan, image, changed);
     census_free(&plan.colors);
     free(plan.choices);
-    if (*changed)
-        image->changes |= CHANGED_COLORS;
     return status;
 }

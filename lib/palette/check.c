@@ -1,4 +1,5 @@
 /* The colours of an image that a palette lacks. */
+#include "image/edit.h"
 #include "image/pixels.h"
 #include "palette/census.h"
 #include "palette/matcher.h"
@@ -83,7 +84,6 @@ palut_status palut_image_mark(palut_context *context, palut_image *image, palut_
         free(pixels);
         return fail_memory(context);
     }
-    image_replace_samples(image, (uint8_t *)pixels, PALUT_PIXEL_RGBA, 8);
-    image->changes |= CHANGED_COLORS;
+    image_replace_samples(image, (uint8_t *)pixels, PALUT_PIXEL_RGBA, 8, NEW_LOOK);
     return PALUT_OK;
 }

@@ -1,6 +1,7 @@
 /* cyCL: a version byte, then per range its low and high index, mode, and rate as two be32. */
 #include "core/endian.h"
 #include "formats/png/header.h"
+#include "image/edit.h"
 
 enum { RANGES_VERSION = 1, RANGE_BYTES = 11 };
 
@@ -24,7 +25,7 @@ palut_status ranges_chunk_read(palut_context *context, const chunk *c, palut_ima
         image->range_count = count;
     } else {
         warning(context, "the cycling ranges in cyCL do not fit this image, and are dropped");
-        image->changes |= CHANGED_RANGES;
+        image_set_ranges(image, NULL, 0);
     }
     return PALUT_OK;
 }

@@ -1,0 +1,137 @@
+#include "image/edit.h"
+
+#include "core/color.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void record(palut_image *image, image_change change, image_look look) {
+    image->changes |= change | (look == NEW_LOOK ? CHANGED_COLORS : 0U);
+}
+
+void palut_image_strip(palut_image *image) {
+    image->has_background = false;
+    image->has_histogram = false;
+    image->range_count = 0;
+    if (image->type != PALUT_PIXEL_INDEXED)
+        image->palette_size = 0;
+    image->changes |= STRIPPED;
+}
+
+/* Returns false if the image's type cannot hold the colour. */
+static bool write_background(palut_image *image, const uint16_t rgb[3]) {
+    for (size_t c = 0; c < 3; c++)
+        image->background[c] = image->depth == 16 ? rgb[c] : sample_to_8(rgb[c]);
+    if (type_is_gray(image->type))
+        return rgb[0] == rgb[1] && rgb[1] == rgb[2] &&
+               image->background[0] % image_sample_scale(image) == 0;
+    if (image->type != PALUT_PIXEL_INDEXED)
+        return true;
+    const palut_color wanted =
+        (palut_color){sample_to_8(rgb[0]), sample_to_8(rgb[1]), sample_to_8(rgb[2]), 255};
+    uint16_t index = 0;
+    while (index < image->palette_size && !color_equal(color_opaque(image->palette[index]), wanted))
+        index++;
+    image->background[0] = index;
+    return index < image->palette_size;
+}
+
+static void deepen_to_palette(palut_image *image) {
+    if (image->type == PALUT_PIXEL_INDEXED && image->depth < index_depth(image->palette_size)) {
+        image->depth = index_depth(image->palette_size);
+        image->changes |= CHANGED_SAMPLES;
+    }
+}
+
+void image_replace_samples(palut_image *image, uint8_t *samples, palut_pixel_type type,
+                           uint8_t depth, image_look look) {
+    const bool was_indexed = image->type == PALUT_PIXEL_INDEXED;
+    uint16_t background[3];
+    image_wide_background(image, background);
+    free(image->samples);
+    image->samples = samples;
+    image->type = type;
+    image->depth = depth;
+    deepen_to_palette(image);
+    image->has_key = false;
+    record(image, CHANGED_SAMPLES, look);
+    if (was_indexed && type == PALUT_PIXEL_INDEXED)
+        return;
+    image->has_background = image->has_background && write_background(image, background);
+    if (was_indexed || type == PALUT_PIXEL_INDEXED) {
+        image->has_histogram = false;
+        image->range_count = 0;
+    }
+    if (was_indexed)
+        image->palette_size = 0;
+}
+
+void image_set_palette(palut_image *image, const palut_color *colors, size_t size,
+                       image_look look) {
+    memmove(image->palette, colors, size * sizeof *colors);
+    image->palette_size = size;
+    record(image, CHANGED_PALETTE, look);
+    deepen_to_palette(image);
+}
+
+uint8_t *image_edit_samples(palut_image *image, image_look look) {
+    record(image, CHANGED_SAMPLES, look);
+    return image->samples;
+}
+
+palut_status image_recolor_samples(palut_context *context, palut_image *image,
+                                   sample_recolorer *recolor, const void *state, bool *changed) {
+    TRY(recolor(context, state, image, image->samples, changed));
+    if (*changed)
+        record(image, CHANGED_SAMPLES, NEW_LOOK);
+    return PALUT_OK;
+}
+
+void image_remap_indices(palut_image *image, const uint8_t index_of[MAX_INDEXED]) {
+    uint8_t *indices = image_edit_samples(image, SAME_LOOK);
+    const size_t count = image->pixel_count;
+    for (size_t i = 0; i < count; i++)
+        indices[i] = index_of[indices[i]];
+    if (image->has_background)
+        image->background[0] = index_of[image->background[0]];
+    for (size_t r = 0; r < image->range_count; r++) {
+        image->ranges[r].low = index_of[image->ranges[r].low];
+        image->ranges[r].high = index_of[image->ranges[r].high];
+    }
+    record(image, CHANGED_RANGES, SAME_LOOK);
+}
+
+void image_set_storage(palut_image *image, uint8_t depth, bool interlaced) {
+    image->depth = depth;
+    image->interlaced = interlaced;
+    record(image, CHANGED_SAMPLES, SAME_LOOK);
+}
+
+void image_set_ranges(palut_image *image, const palut_range *ranges, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        image->ranges[i] = ranges[i];
+    image->range_count = count;
+    record(image, CHANGED_RANGES, SAME_LOOK);
+}
+
+void image_set_background_index(palut_image *image, size_t index) {
+    image->has_background = index < MAX_INDEXED;
+    image->background[0] = (uint16_t)(index % MAX_INDEXED);
+    record(image, CHANGED_PALETTE, SAME_LOOK);
+}
+
+void image_set_histogram(palut_image *image, const uint16_t *histogram) {
+    if (!image->has_histogram ||
+        (histogram && memcmp(histogram, image->histogram, sizeof image->histogram) == 0))
+        return;
+    image->has_histogram = histogram != NULL;
+    if (histogram)
+        memcpy(image->histogram, histogram, sizeof image->histogram);
+    record(image, CHANGED_PALETTE, SAME_LOOK);
+}
+
+void image_exchange(palut_image *a, palut_image *b) {
+    const palut_image old = *a;
+    *a = *b;
+    *b = old;
+}
