@@ -27,6 +27,10 @@ static void check_usage(const invocation *call, palut_pack_layout layout) {
         usage_error("--layout single makes one image, so it has no use for --palette-out");
     if (layout != PALUT_PACK_SINGLE && !palettes)
         usage_error("say where the palette texture goes: --palette-out FILE");
+    if (layout == PALUT_PACK_BLEND && option_choice(call, "index-in", 0))
+        usage_error("--index-in gray cannot go with --layout blend, whose RGB holds the picture");
+    if (layout != PALUT_PACK_BLEND && option_given(call, "over"))
+        usage_error("--over needs --layout blend");
     if (palettes)
         check_png_target(palettes);
 }

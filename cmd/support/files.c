@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include "advice.h"
 #include "interrupt.h"
 
 #include <errno.h>
@@ -35,6 +36,7 @@ void worker_open(worker *self, const invocation *call) {
                    {"swatch", PALUT_SET_SWATCH}};
     *self = (worker){.context = or_exit(palut_context_new())};
     palut_context_on_warning(self->context, on_warning, self);
+    palut_context_on_advice(self->context, advise, NULL);
     palut_context_set(self->context, PALUT_SET_THREADS, thread_count(call));
     palut_context_set(self->context, PALUT_SET_METRIC,
                       option_choice(call, "metric", PALUT_METRIC_OKLAB));

@@ -63,10 +63,14 @@ size_t palut_context_line(const palut_context *context) {
     return context->line;
 }
 
+const char *term_for(const palut_context *context, const char *name, const char *plain) {
+    const char *term = context->advisor ? context->advisor(context->advisor_user, name) : NULL;
+    return term ? term : plain;
+}
+
 static void add_advice(const palut_context *context, const char *cause,
                        char message[MESSAGE_BYTES]) {
-    const char *advice =
-        cause && context->advisor ? context->advisor(context->advisor_user, cause) : NULL;
+    const char *advice = cause ? term_for(context, cause, NULL) : NULL;
     const size_t length = strlen(message);
     if (advice)
         snprintf(message + length, MESSAGE_BYTES - length, "; %s", advice);

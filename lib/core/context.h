@@ -38,6 +38,9 @@ PRINTF_LIKE(3, 4)
 void warning_for(const palut_context *context, const char *cause, const char *format, ...);
 #define warning(context, ...) warning_for(context, NULL, __VA_ARGS__)
 
+/* What the calling program's users know the argument `name` as, or else `plain`. */
+const char *term_for(const palut_context *context, const char *name, const char *plain);
+
 /* Each records a cause and has the status as its value; macros, so that analysers can see it. */
 #define fail_for(context, cause, status, ...)                                                      \
     (set_message(context, cause, 0, __VA_ARGS__), (palut_status)(status))

@@ -49,7 +49,7 @@ static void warn_of_transparency(const palut_context *context, const packer *wor
         for (size_t i = 0; i < work->row_size; i++)
             found = found || (work->counts[i] && work->rows[row][i].a != 255);
     if (found)
-        warning(context, "%s; --layout pair keeps transparency", consequence);
+        warning_for(context, "opaque-layout", "%s", consequence);
 }
 
 static palut_status pack_pair(palut_context *context, const packer *work, palut_textures *out) {
@@ -94,21 +94,24 @@ static palut_status assign_columns(palut_context *context, const packer *work,
             return PALUT_OK;
         }
     }
-    return fail(context, PALUT_ERROR_MISMATCH,
-                "all 256 entries change, and the blend layout needs one for still pixels; use "
-                "--layout pair");
+    return fail_for(context, "no-still-entry", PALUT_ERROR_MISMATCH,
+                    "all 256 entries change, and the blend layout needs one for still pixels");
+}
+
+static const char *over_term(const palut_context *context) {
+    return term_for(context, "over", "the true-colour picture");
 }
 
 static palut_status check_over(palut_context *context, const palut_image *picture,
                                const palut_image *over) {
     if (over->frame_count > 1)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "the picture for --over is an animation; give a still one");
+        return fail(context, PALUT_ERROR_MISMATCH, "%s is an animation; give a still one",
+                    over_term(context));
     if (over->width != picture->width || over->height != picture->height)
         return fail(context, PALUT_ERROR_MISMATCH,
-                    "it is %" PRIu32 "x%" PRIu32 ", but the picture for --over is %" PRIu32
-                    "x%" PRIu32 "; they must be one size",
-                    picture->width, picture->height, over->width, over->height);
+                    "it is %" PRIu32 "x%" PRIu32 ", but %s is %" PRIu32 "x%" PRIu32
+                    "; they must be one size",
+                    picture->width, picture->height, over_term(context), over->width, over->height);
     return PALUT_OK;
 }
 
@@ -131,7 +134,7 @@ static palut_status pack_blend(palut_context *context, const packer *work, palut
         texels[i].a = column;
     }
     if (work->options->over && !opaque)
-        warning(context, "the picture for --over loses its transparency, as alpha holds the index");
+        warning(context, "%s loses its transparency, as alpha holds the index", over_term(context));
 
     TRY(image_new(context, MAX_INDEXED, work->row_count, PALUT_PIXEL_RGBA, 8, &out->palettes));
     for (size_t row = 0; row < work->row_count; row++)
@@ -147,9 +150,10 @@ static palut_status packer_open(palut_context *context, packer *work) {
         return fail(context, PALUT_ERROR_ARGUMENT, "unknown layout");
     if (options->layout == PALUT_PACK_BLEND && options->index_in_gray)
         return fail(context, PALUT_ERROR_ARGUMENT,
-                    "--index-in gray cannot go with --layout blend, whose RGB holds the picture");
+                    "the blend layout cannot hold the index in grey, since RGB holds the picture");
     if (options->layout != PALUT_PACK_BLEND && options->over)
-        return fail(context, PALUT_ERROR_ARGUMENT, "--over needs --layout blend");
+        return fail(context, PALUT_ERROR_ARGUMENT,
+                    "only the blend layout takes a true-colour picture");
     TRY(require_indexed_still(context, work->picture));
     TRY(check_limit(context, work->row_count, MAX_FRAMES, "palette rows"));
     image_count_indices(work->picture, work->counts);

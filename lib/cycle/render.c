@@ -1,4 +1,5 @@
 /* A cycle's frames as still images, or as one animation. */
+#include "core/box.h"
 #include "core/color.h"
 #include "core/color_set.h"
 #include "cycle/timeline.h"
@@ -11,22 +12,6 @@
 
 /* Frames are made one at a time, so together they may pass the limit on one image so many times. */
 enum { IMAGES_IN_ANIMATION = 16 };
-
-/* Right and bottom are exclusive. */
-typedef struct box {
-    uint32_t left, top, right, bottom;
-} box;
-
-static const box empty_box = {UINT32_MAX, UINT32_MAX, 0, 0};
-
-static bool box_is_empty(box area) {
-    return area.right == 0;
-}
-
-static box box_union(box a, box b) {
-    return (box){a.left < b.left ? a.left : b.left, a.top < b.top ? a.top : b.top,
-                 a.right > b.right ? a.right : b.right, a.bottom > b.bottom ? a.bottom : b.bottom};
-}
 
 /* What a frame stores for each index of the picture: an index, RGB or RGBA. */
 typedef struct ink {
@@ -66,10 +51,10 @@ static palut_status check_size(palut_context *context, const palut_cycle *cycle,
     TRY(image_check_size(context, width, height));
     if (width * height * cycle->frames <= IMAGES_IN_ANIMATION * context->max_pixels)
         return PALUT_OK;
-    return fail(context, PALUT_ERROR_LIMIT,
-                "%" PRIu32 " frames of %" PRIu64 "x%" PRIu64 " is past the limit of %" PRIu64
-                " pixels in all; lower --frames or --scale, or raise --max-pixels",
-                cycle->frames, width, height, IMAGES_IN_ANIMATION * context->max_pixels);
+    return fail_for(context, "animation-limit", PALUT_ERROR_LIMIT,
+                    "%" PRIu32 " frames of %" PRIu64 "x%" PRIu64 " is past the limit of %" PRIu64
+                    " pixels in all",
+                    cycle->frames, width, height, IMAGES_IN_ANIMATION * context->max_pixels);
 }
 
 /* Without blending, every colour of a frame is one of the picture's own. */
@@ -143,11 +128,11 @@ typedef struct animator {
 
 static void measure_extents(const palut_image *picture, box extents[MAX_INDEXED]) {
     for (size_t i = 0; i < MAX_INDEXED; i++)
-        extents[i] = empty_box;
+        extents[i] = EMPTY_BOX;
     const uint8_t *index = picture->samples;
     for (uint32_t y = 0; y < picture->height; y++)
         for (uint32_t x = 0; x < picture->width; x++, index++)
-            extents[*index] = box_union(extents[*index], (box){x, y, x + 1, y + 1});
+            extents[*index] = box_union(extents[*index], box_of_pixel(x, y));
 }
 
 static palut_status choose_blended_type(palut_context *context, animator *work,
@@ -187,7 +172,7 @@ static ink ink_for(const animator *work, uint32_t frame, const palut_color color
 }
 
 static box changed_area(const animator *work, const palut_color colors[MAX_INDEXED]) {
-    box area = empty_box;
+    box area = EMPTY_BOX;
     for (size_t i = 0; i < MAX_INDEXED; i++)
         if (!color_equal(colors[i], work->shown[i]))
             area = box_union(area, work->extents[i]);

@@ -103,10 +103,11 @@ static void nudge_rates(const palut_context *context, palut_cycle *cycle, uint32
     }
     cycle->nudged = true;
     const uint32_t tenths = (uint32_t)ceil(least * 1000);
-    warning(context,
-            "an exact loop would take more than %" PRIu32 " frames, so rates are nudged by up to "
-            "%" PRIu32 ".%" PRIu32 "%% to loop in %" PRIu32 "; --frames keeps them as they are",
-            longest, tenths / 10, tenths % 10, cycle->frames);
+    warning_for(context, "nudged-rates",
+                "an exact loop would take more than %" PRIu32
+                " frames, so rates are nudged by up to "
+                "%" PRIu32 ".%" PRIu32 "%% to loop in %" PRIu32,
+                longest, tenths / 10, tenths % 10, cycle->frames);
 }
 
 static palut_status fit_loop(palut_context *context, palut_cycle *cycle) {
@@ -114,10 +115,9 @@ static palut_status fit_loop(palut_context *context, palut_cycle *cycle) {
     for (size_t i = 0; i < cycle->ranges.count; i++) {
         const double turn = 1 / turns_per_frame(cycle, i);
         if (turn > MAX_FRAMES)
-            return fail(context, PALUT_ERROR_LIMIT,
-                        "one turn of range %s is past the limit of %d frames; lower --fps, or "
-                        "give --frames",
-                        palut_range_format(cycle->ranges.range[i]).text, MAX_FRAMES);
+            return fail_for(context, "slow-range", PALUT_ERROR_LIMIT,
+                            "one turn of range %s is past the limit of %d frames",
+                            palut_range_format(cycle->ranges.range[i]).text, MAX_FRAMES);
         longest = fmin(fmax(longest, ceil(LOOP_TURNS * turn)), MAX_FRAMES);
     }
     const uint64_t exact = exact_loop(cycle);
@@ -136,9 +136,7 @@ static palut_status plan_timeline(palut_context *context, const palut_image *ima
     TRY(ranges_check(context, image, image->ranges, image->range_count));
     TRY(check_limit(context, timing->frames, MAX_FRAMES, "frames"));
     if (image->range_count == 0)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "no range to cycle; give --range LO-HI or --ranges FILE, or store ranges with "
-                    "build-cycle");
+        return fail_for(context, "no-range", PALUT_ERROR_MISMATCH, "no range to cycle");
     cycle->ranges.count = image->range_count;
     memcpy(cycle->ranges.range, image->ranges, sizeof image->ranges);
     cycle->blend = timing->blend;

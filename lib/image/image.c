@@ -10,9 +10,9 @@
 palut_status image_check_pixels(palut_context *context, uint64_t pixels) {
     if (pixels <= context->max_pixels)
         return PALUT_OK;
-    return fail(context, PALUT_ERROR_LIMIT,
-                "%" PRIu64 " pixels is past the limit of %" PRIu64 "; --max-pixels raises it",
-                pixels, context->max_pixels);
+    return fail_for(context, "pixel-limit", PALUT_ERROR_LIMIT,
+                    "%" PRIu64 " pixels is past the limit of %" PRIu64, pixels,
+                    context->max_pixels);
 }
 
 palut_status image_check_size(palut_context *context, uint64_t width, uint64_t height) {

@@ -95,16 +95,15 @@ palut_status palut_fps_parse(palut_context *context, const char *text, palut_rat
             return PALUT_OK;
     }
     return fail(context, PALUT_ERROR_ARGUMENT,
-                "--fps takes a number such as 30 or 29.97, from 1/%d to %d, not '%.*s'",
-                MAX_FPS_TERM, MAX_RATE, SPAN_QUOTE(span_of(text)));
+                "%s takes a number such as 30 or 29.97, from 1/%d to %d, not '%.*s'",
+                term_for(context, "fps", "the frame rate"), MAX_FPS_TERM, MAX_RATE,
+                SPAN_QUOTE(span_of(text)));
 }
 
 static palut_status require_indexed(palut_context *context, const palut_image *image) {
     if (image->type == PALUT_PIXEL_INDEXED)
         return PALUT_OK;
-    return fail(context, PALUT_ERROR_MISMATCH,
-                "not an indexed image; make it one with apply-palette, reorder-indices or "
-                "build-cycle --auto");
+    return fail_for(context, "not-indexed", PALUT_ERROR_MISMATCH, "not an indexed image");
 }
 
 palut_status require_indexed_still(palut_context *context, const palut_image *image) {
@@ -127,9 +126,8 @@ palut_status ranges_check(palut_context *context, const palut_image *image,
                         range->low, range->high, image->palette_size, image->palette_size - 1);
         if (range->low > range->high || range->mode > PALUT_CYCLE_HALF_SINE ||
             !ratio_is_within(range->rate, MAX_RATE))
-            return fail(context, PALUT_ERROR_FORMAT,
-                        "range %s cannot be played; give another with --range",
-                        palut_range_format(*range).text);
+            return fail_for(context, "unplayable-range", PALUT_ERROR_FORMAT,
+                            "range %s cannot be played", palut_range_format(*range).text);
     }
     return PALUT_OK;
 }

@@ -25,7 +25,7 @@ typedef enum palut_setting {
 typedef struct palut_context palut_context;
 typedef void palut_warning_handler(void *user, const char *message);
 /* Given the name of a cause, such as "pixel-limit", returns what the user of this program can do
- * about it, or NULL. */
+ * about it; given that of an argument, such as "fps", what the user knows it as. Or NULL. */
 typedef const char *palut_advisor(void *user, const char *cause);
 
 /* Returns NULL when out of memory. */
