@@ -34,6 +34,20 @@ typedef struct pixel_span {
     bool wide; /* 16 bits a sample */
 } pixel_span;
 
+static palut_interp interp_of(const palut_lut *lut) {
+    if (lut->interp)
+        return lut->interp;
+    return lut->table.nodes.size == MAX_NODES ? PALUT_INTERP_NEAREST : PALUT_INTERP_TETRAHEDRAL;
+}
+
+static void prepare(const palut_lut *lut, double strength, mapping *map) {
+    map->lut = lut;
+    map->strength = strength;
+    map->interp = interp_of(lut);
+    if (lut->kind == LUT_TABLE)
+        table_prepare(&lut->table, map->interp, strength, &map->grade);
+}
+
 /* The three samples in 16 bits each, whatever the depth, with red lowest. */
 static uint64_t load_samples(const uint8_t *pixel, bool wide) {
     uint64_t samples = 0;
@@ -163,17 +177,21 @@ palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, doubl
     if (!(strength >= 0 && strength <= 1))
         return fail(context, PALUT_ERROR_ARGUMENT, "a strength is from 0 to 1");
     mapping map;
-    map.lut = lut;
-    map.strength = strength;
-    map.interp = lut->interp                          ? lut->interp
-                 : lut->table.nodes.size == MAX_NODES ? PALUT_INTERP_NEAREST
-                                                      : PALUT_INTERP_TETRAHEDRAL;
-    if (lut->kind == LUT_TABLE)
-        table_prepare(&lut->table, map.interp, strength, &map.grade);
+    prepare(lut, strength, &map);
     *changed = recolor_palette(&map, image);
     if (image->type == PALUT_PIXEL_INDEXED)
         return PALUT_OK;
     if (type_is_gray(image->type) || image->has_key)
         return recolor_widened(context, &map, image, changed);
     return image_recolor_samples(context, image, recolor_rgb, &map, changed);
+}
+
+/* On the calling thread alone, since to start another would allocate. */
+palut_status palut_lut_map(palut_context *context, const palut_lut *lut, palut_color *colors,
+                           size_t count) {
+    (void)context;
+    mapping map;
+    prepare(lut, 1, &map);
+    map_pixels(&map, (pixel_span){(uint8_t *)colors, count, sizeof *colors});
+    return PALUT_OK;
 }

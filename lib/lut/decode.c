@@ -39,10 +39,19 @@ palut_status palut_lut_decode(palut_context *context, palut_bytes bytes,
     return lut_deliver(status, made, lut);
 }
 
+static palut_status identify_picture(palut_context *context, palut_bytes bytes,
+                                     palut_lut_info *info) {
+    palut_image *image;
+    TRY(palut_image_decode(context, bytes, &image));
+    *info = palut_lut_identify_image(image);
+    palut_image_free(image);
+    return PALUT_OK;
+}
+
 palut_status palut_lut_identify(palut_context *context, palut_bytes bytes, palut_lut_info *info) {
     *info = (palut_lut_info){0};
     if (palut_is_png(bytes))
-        return picture_identify(context, bytes, info);
+        return identify_picture(context, bytes, info);
     text_reader text;
     if (text_open(context, bytes, &text) != PALUT_OK ||
         !(cube_is_likely(text) || threedl_is_likely(text)))

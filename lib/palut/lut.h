@@ -79,6 +79,8 @@ palut_status palut_lut_decode(palut_context *context, palut_bytes bytes,
 /* For bytes of unknown kind: gives a layout of PALUT_LUT_UNSTATED unless they are plainly a LUT,
  * and fails if they are a damaged one. */
 palut_status palut_lut_identify(palut_context *context, palut_bytes bytes, palut_lut_info *info);
+/* The same for a picture that is already decoded. */
+palut_lut_info palut_lut_identify_image(const palut_image *image);
 /* Writes one LUT that does what the `count` of `chain` do in turn; none makes a neutral LUT.
  * `inexact` gets the named colours that miss their partners at that size, and may be empty. */
 palut_status palut_lut_encode(palut_context *context, const palut_lut *const *chain, size_t count,
@@ -87,6 +89,10 @@ palut_status palut_lut_encode(palut_context *context, const palut_lut *const *ch
 /* Moves each colour `strength` (0 to 1) of the way, and says whether any pixel changed. */
 palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, double strength,
                              palut_image *image, bool *changed);
+/* As palut_lut_apply at full strength. In place, and without allocating, so that an engine can call
+ * it on its own buffer. */
+palut_status palut_lut_map(palut_context *context, const palut_lut *lut, palut_color *colors,
+                           size_t count);
 void palut_lut_free(palut_lut *lut);
-/* As --layout spells it; that of the default for PALUT_LUT_UNSTATED. */
+/* As palut-formats(5) spells it; that of the default for PALUT_LUT_UNSTATED. */
 const char *palut_lut_layout_name(palut_lut_layout layout);

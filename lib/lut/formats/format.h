@@ -42,7 +42,6 @@ palut_status threedl_read(palut_context *context, text_reader text, lut_label la
 
 palut_status picture_read(palut_context *context, palut_bytes png,
                           const palut_lut_decode_options *options, palut_lut *lut);
-palut_status picture_identify(palut_context *context, palut_bytes png, palut_lut_info *info);
 
 /* The nodes are real for text, and of the file's depth for a picture. */
 typedef palut_status lut_writer(palut_context *context, const lattice *nodes,

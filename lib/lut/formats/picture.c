@@ -109,21 +109,18 @@ palut_status picture_read(palut_context *context, palut_bytes png,
     return status;
 }
 
-palut_status picture_identify(palut_context *context, palut_bytes png, palut_lut_info *info) {
-    palut_image *image;
-    TRY(palut_image_decode(context, png, &image));
-    const lut_label found = label_of_png(png);
+palut_lut_info palut_lut_identify_image(const palut_image *image) {
+    const lut_label found = label_of_png(image->origin);
     const bool labelled = label_fits(found, image);
     const lut_label label = labelled ? found : (lut_label){0};
     palut_lut_layout layout = label.layout;
     lut_grid grid;
     if (image->frame_count == 1 &&
-        (labelled || detect_layout(context, image, &layout) == PALUT_OK) &&
+        (labelled || detect_layout(&(palut_context){0}, image, &layout) == PALUT_OK) &&
         grid_of_image(layout, image->width, image->height, &grid) &&
         (labelled || looks_like_lut(image, &grid)))
-        *info = describe(layout, &grid, image->depth == 16 ? 16 : 8, label);
-    palut_image_free(image);
-    return PALUT_OK;
+        return describe(layout, &grid, image->depth == 16 ? 16 : 8, label);
+    return (palut_lut_info){0};
 }
 
 static void paint_by_rule(const lut_painter *painter, lut_line line, uint8_t *out) {

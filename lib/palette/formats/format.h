@@ -1,10 +1,35 @@
-/* A palette file format. Each has a file of its own and a row in table.c. */
+/* A palette file format. Each has a file of its own and a row in PALETTE_FORMATS. */
 #ifndef PALUT_PALETTE_FORMATS_FORMAT_H
 #define PALUT_PALETTE_FORMATS_FORMAT_H
 
 #include "core/buffer.h"
 #include "core/color.h"
 #include "palette/palette.h"
+
+/* In the order in which they are listed to users. */
+#define PALETTE_FORMATS(ROW)                                                                       \
+    ROW(hex_format)                                                                                \
+    ROW(gpl_format)                                                                                \
+    ROW(jasc_format)                                                                               \
+    ROW(riff_format)                                                                               \
+    ROW(act_format)                                                                                \
+    ROW(raw_format)                                                                                \
+    ROW(vga_format)                                                                                \
+    ROW(playpal_format)                                                                            \
+    ROW(ase_format)                                                                                \
+    ROW(aco_format)                                                                                \
+    ROW(paintnet_format)                                                                           \
+    ROW(png_format)                                                                                \
+    ROW(json_format)                                                                               \
+    ROW(c_format)
+
+/* What `recognize` goes by. A size is asked only of binary files that bear no known mark. */
+typedef enum format_evidence { BY_MARK, BY_SIZE } format_evidence;
+
+/* The warning for a file that could well be in another format. No text, no doubt. */
+typedef struct format_doubt {
+    const char *text, *cause;
+} format_doubt;
 
 typedef struct palette_format {
     const char *name;
@@ -13,21 +38,29 @@ typedef struct palette_format {
     /* What it can hold; `write` is called only for a palette that fits. */
     bool holds_alpha;
     size_t most_entries; /* 0 for any number */
+    format_evidence evidence;
+    format_doubt doubt; /* that goes with every file that `recognize` accepts */
     /* Any of these may be NULL. `read` may be given bytes that `recognize` would turn down. */
     bool (*recognize)(palut_bytes bytes);
     palut_status (*read)(palut_context *context, palut_bytes bytes, palut_palette *palette);
     palut_status (*write)(palut_context *context, const palut_palette *palette, buffer *out);
 } palette_format;
 
-extern const palette_format hex_format, gpl_format, jasc_format, riff_format, act_format,
-    raw_format, vga_format, playpal_format, ase_format, aco_format, paintnet_format, png_format,
-    json_format, c_format;
+typedef struct format_guess {
+    const palette_format *format;
+    format_doubt doubt;
+} format_guess;
+
+#define DECLARE_FORMAT(format) extern const palette_format format;
+PALETTE_FORMATS(DECLARE_FORMAT)
+
+/* Ends with NULL. */
+extern const palette_format *const palette_formats[];
 
 /* recognize.c */
 
 /* The format that the bytes are in, or a failure that says what they are instead. */
-palut_status recognize_format(palut_context *context, palut_bytes bytes,
-                              const palette_format **format);
+palut_status recognize_format(palut_context *context, palut_bytes bytes, format_guess *guess);
 bool has_mark(palut_bytes bytes, size_t offset, const char *mark);
 
 /* lines.c */
@@ -44,8 +77,8 @@ palut_status take_decimal_color(palut_context *context, const text_reader *reade
 
 /* True if the palette as bare rrggbbaa lines would be taken for aarrggbb. */
 bool resembles_paintnet(const palut_palette *palette);
-/* Warns if text that was recognised as hex or as Paint.NET's could well be the other. */
-void warn_of_alpha_place(const palut_context *context, palut_bytes bytes);
+/* Text with no mark is hex or Paint.NET's, by where its alpha seems to stand. */
+format_guess guess_alpha_place(palut_bytes bytes);
 
 /* table.c */
 

@@ -83,17 +83,16 @@ static verdict judge(palut_bytes bytes) {
     return weigh_rows(&rows, has_comment);
 }
 
-static bool is_paintnet(palut_bytes bytes) {
-    return judge(bytes).alpha_first;
-}
+#define ALPHA_DOUBT(reading)                                                                       \
+    "alpha could stand at either end of these colours, and they are read as " reading              \
+    "; write #rrggbbaa, or start with the line ';paint.net' for aarrggbb"
 
-void warn_of_alpha_place(const palut_context *context, palut_bytes bytes) {
+format_guess guess_alpha_place(palut_bytes bytes) {
     const verdict found = judge(bytes);
+    format_guess guess = {found.alpha_first ? &paintnet_format : &hex_format};
     if (found.in_doubt)
-        warning(context,
-                "alpha could stand at either end of these colours, and they are read as %s; "
-                "write #rrggbbaa, or start with the line ';paint.net' for aarrggbb",
-                found.alpha_first ? "aarrggbb" : "rrggbbaa");
+        guess.doubt.text = found.alpha_first ? ALPHA_DOUBT("aarrggbb") : ALPHA_DOUBT("rrggbbaa");
+    return guess;
 }
 
 static palut_status read_paintnet(palut_context *context, palut_bytes bytes,
@@ -136,6 +135,6 @@ const palette_format paintnet_format = {.name = "paintnet",
                                         .extensions = {"txt"},
                                         .is_text = true,
                                         .holds_alpha = true,
-                                        .recognize = is_paintnet,
+
                                         .read = read_paintnet,
                                         .write = write_paintnet};

@@ -5,12 +5,6 @@
 
 #include <string.h>
 
-static const palette_format *const marked_formats[] = {&png_format,  &ase_format, &riff_format,
-                                                       &jasc_format, &gpl_format, &aco_format};
-static const palette_format *const text_formats[] = {&paintnet_format, &hex_format};
-static const palette_format *const table_formats[] = {&act_format, &vga_format, &playpal_format,
-                                                      &raw_format};
-
 /* Files that are given by mistake. A mark of a few bytes could also be a colour, so `zeros` names
  * two more bytes that are always 0. */
 typedef struct foreign_format {
@@ -84,30 +78,31 @@ static bool is_text(palut_bytes bytes) {
            ascii >= bytes.size - bytes.size / 16;
 }
 
-static const palette_format *first_match(const palette_format *const *formats, size_t count,
-                                         palut_bytes bytes) {
-    for (size_t i = 0; i < count; i++)
-        if (!formats[i]->recognize || formats[i]->recognize(bytes))
-            return formats[i];
-    return NULL;
+static bool find_format(palut_bytes bytes, format_evidence evidence, format_guess *guess) {
+    for (size_t i = 0; palette_formats[i]; i++) {
+        const palette_format *format = palette_formats[i];
+        if (format->recognize && format->evidence == evidence && format->recognize(bytes)) {
+            *guess = (format_guess){format, format->doubt};
+            return true;
+        }
+    }
+    return false;
 }
 
-palut_status recognize_format(palut_context *context, palut_bytes bytes,
-                              const palette_format **format) {
+palut_status recognize_format(palut_context *context, palut_bytes bytes, format_guess *guess) {
     if (bytes.size == 0)
         return fail(context, PALUT_ERROR_FORMAT, "the file is empty");
-    *format = first_match(marked_formats, COUNT_OF(marked_formats), bytes);
-    if (*format)
+    if (find_format(bytes, BY_MARK, guess))
         return PALUT_OK;
     TRY(refuse_foreign(context, bytes));
     span start = first_line(bytes);
     if (span_take_prefix(&start, "{") || span_take_prefix(&start, "static const"))
         return fail(context, PALUT_ERROR_FORMAT,
                     "palut writes palettes as JSON and C but does not read them; use hex or gpl");
-    *format = is_text(bytes) ? first_match(text_formats, COUNT_OF(text_formats), bytes)
-                             : first_match(table_formats, COUNT_OF(table_formats), bytes);
-    if (*format)
-        return PALUT_OK;
-    return fail(context, PALUT_ERROR_FORMAT, "not a PNG image or a palette that palut knows%s",
-                bytes.size % 3 ? "" : "; for raw triples use convert-palette --input-format raw");
+    if (is_text(bytes))
+        *guess = guess_alpha_place(bytes);
+    else if (!find_format(bytes, BY_SIZE, guess))
+        return fail_for(context, bytes.size % 3 ? NULL : "maybe-triples", PALUT_ERROR_FORMAT,
+                        "not a PNG image or a palette that palut knows");
+    return PALUT_OK;
 }

@@ -1,40 +1,50 @@
 #include "palette/formats/format.h"
+#include "palette/picture.h"
 
 #include <string.h>
 
-static const palette_format *const formats[] = {
-    &hex_format,      &gpl_format, &jasc_format,    &riff_format, &act_format,
-    &raw_format,      &vga_format, &playpal_format, &ase_format,  &aco_format,
-    &paintnet_format, &png_format, &json_format,    &c_format};
+#define LIST_FORMAT(format) &(format),
+const palette_format *const palette_formats[] = {PALETTE_FORMATS(LIST_FORMAT) NULL};
 
 static const palette_format *format_named(const char *name) {
-    for (size_t i = 0; name && i < COUNT_OF(formats); i++)
-        if (strcmp(formats[i]->name, name) == 0)
-            return formats[i];
+    for (size_t i = 0; name && palette_formats[i]; i++)
+        if (strcmp(palette_formats[i]->name, name) == 0)
+            return palette_formats[i];
     return NULL;
+}
+
+/* `status` is that of the reader that filled `made`. */
+static palut_status finish_reading(palut_context *context, palut_status status,
+                                   const palette_format *format, palut_palette *made,
+                                   palut_palette **palette) {
+    made->format = format->name;
+    if (status == PALUT_OK && made->size == 0)
+        status = fail(context, PALUT_ERROR_FORMAT, "it holds no colours");
+    return palette_deliver(status, made, palette);
 }
 
 static palut_status read_as(palut_context *context, palut_bytes bytes, const palette_format *format,
                             palut_palette **palette) {
     palut_palette *made;
     TRY(palut_palette_new(context, NULL, 0, &made));
-    made->format = format->name;
-    palut_status status = format->read(context, bytes, made);
-    if (status == PALUT_OK && made->size == 0)
-        status = fail(context, PALUT_ERROR_FORMAT, "it holds no colours");
-    return palette_deliver(status, made, palette);
+    return finish_reading(context, format->read(context, bytes, made), format, made, palette);
+}
+
+palut_status palut_palette_from_image(palut_context *context, const palut_image *image,
+                                      palut_palette **palette) {
+    palut_palette *made;
+    TRY(palut_palette_new(context, NULL, 0, &made));
+    return finish_reading(context, picture_read_entries(context, image, made), &png_format, made,
+                          palette);
 }
 
 palut_status palut_palette_decode(palut_context *context, palut_bytes bytes,
                                   palut_palette **palette) {
-    const palette_format *format;
-    TRY(recognize_format(context, bytes, &format));
-    TRY(read_as(context, bytes, format, palette));
-    if (format == &vga_format)
-        warning(context, "no value is above 63, so it is read as 6-bit VGA; convert-palette "
-                         "--input-format raw or vga settles it");
-    if (format == &hex_format || format == &paintnet_format)
-        warn_of_alpha_place(context, bytes);
+    format_guess guess;
+    TRY(recognize_format(context, bytes, &guess));
+    TRY(read_as(context, bytes, guess.format, palette));
+    if (guess.doubt.text)
+        warning_for(context, guess.doubt.cause, "%s", guess.doubt.text);
     return PALUT_OK;
 }
 
@@ -79,12 +89,21 @@ palut_status palut_palette_encode(palut_context *context, const palut_palette *p
     return buffer_finish(context, &out, chosen->write(context, palette, &out), bytes);
 }
 
+palut_palette_format palut_palette_format_at(size_t index) {
+    if (index >= COUNT_OF(palette_formats) - 1)
+        return (palut_palette_format){0};
+    const palette_format *format = palette_formats[index];
+    return (palut_palette_format){format->name, format->read != NULL, format->write != NULL};
+}
+
 const char *palut_palette_format_for(const char *path) {
     const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < COUNT_OF(formats); i++)
-        for (size_t e = 0; e < COUNT_OF(formats[i]->extensions) && formats[i]->extensions[e]; e++)
-            if (span_is(span_of(dot + 1), formats[i]->extensions[e]))
-                return formats[i]->name;
+    for (size_t i = 0; dot && palette_formats[i]; i++) {
+        const palette_format *format = palette_formats[i];
+        for (size_t e = 0; e < COUNT_OF(format->extensions) && format->extensions[e]; e++)
+            if (span_is(span_of(dot + 1), format->extensions[e]))
+                return format->name;
+    }
     return NULL;
 }
 

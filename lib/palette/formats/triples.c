@@ -18,10 +18,21 @@ static void put_triples(buffer *out, const palut_palette *palette) {
         buffer_put(out, &palette->colors[i], 3);
 }
 
+static uint8_t bits_used(palut_bytes bytes) {
+    uint8_t bits = 0;
+    for (size_t i = 0; i < bytes.size; i++)
+        bits |= bytes.data[i];
+    return bits;
+}
+
+static bool is_vga(palut_bytes bytes) {
+    return bytes.size == TABLE_BYTES && bits_used(bytes) > 0 && bits_used(bytes) <= 63;
+}
+
 static bool is_raw(palut_bytes bytes) {
     for (size_t entries = 16; entries <= 512; entries *= 2)
         if (bytes.size == 3 * entries)
-            return true;
+            return !is_vga(bytes);
     return false;
 }
 
@@ -34,10 +45,10 @@ static palut_status read_raw(palut_context *context, palut_bytes bytes, palut_pa
 
 static palut_status write_raw(palut_context *context, const palut_palette *palette, buffer *out) {
     put_triples(out, palette);
-    const palette_format *seen_as;
+    format_guess seen_as;
     if (!out->failed && (recognize_format(&(palut_context){0}, (palut_bytes){out->data, out->size},
                                           &seen_as) != PALUT_OK ||
-                         seen_as != &raw_format))
+                         seen_as.format != &raw_format))
         warning(context, "palut will read these triples back only with convert-palette "
                          "--input-format raw");
     return PALUT_OK;
@@ -45,20 +56,10 @@ static palut_status write_raw(palut_context *context, const palut_palette *palet
 
 const palette_format raw_format = {.name = "raw",
                                    .extensions = {"raw", "lmp"},
+                                   .evidence = BY_SIZE,
                                    .recognize = is_raw,
                                    .read = read_raw,
                                    .write = write_raw};
-
-static uint8_t bits_used(palut_bytes bytes) {
-    uint8_t bits = 0;
-    for (size_t i = 0; i < bytes.size; i++)
-        bits |= bytes.data[i];
-    return bits;
-}
-
-static bool is_vga(palut_bytes bytes) {
-    return bytes.size == TABLE_BYTES && bits_used(bytes) > 0 && bits_used(bytes) <= 63;
-}
 
 static uint8_t widen(uint8_t six_bits) {
     return (uint8_t)(six_bits << 2 | six_bits >> 4);
@@ -75,7 +76,12 @@ static palut_status read_vga(palut_context *context, palut_bytes bytes, palut_pa
     return PALUT_OK;
 }
 
-const palette_format vga_format = {.name = "vga", .recognize = is_vga, .read = read_vga};
+const palette_format vga_format = {
+    .name = "vga",
+    .evidence = BY_SIZE,
+    .doubt = {"no value is above 63, so it is read as 6-bit VGA", "maybe-vga"},
+    .recognize = is_vga,
+    .read = read_vga};
 
 /* Doom has 14 tables and Hexen 28. The first is the palette, and the rest are tints of it. */
 static bool is_playpal(palut_bytes bytes) {
@@ -94,7 +100,7 @@ static palut_status read_playpal(palut_context *context, palut_bytes bytes,
 }
 
 const palette_format playpal_format = {
-    .name = "playpal", .recognize = is_playpal, .read = read_playpal};
+    .name = "playpal", .evidence = BY_SIZE, .recognize = is_playpal, .read = read_playpal};
 
 static bool is_act(palut_bytes bytes) {
     if (bytes.size != ACT_BYTES)
@@ -142,6 +148,7 @@ const palette_format act_format = {.name = "act",
                                    .extensions = {"act"},
                                    .holds_alpha = true,
                                    .most_entries = TABLE_ENTRIES,
+                                   .evidence = BY_SIZE,
                                    .recognize = is_act,
                                    .read = read_act,
                                    .write = write_act};
