@@ -4,9 +4,9 @@
 
 #include "order/layout.h"
 #include "order/loops.h"
-#include "order/ramps.h"
 #include "order/runs.h"
 #include "order/smooth.h"
+#include "palette/ramps/ramps.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PALUT_ORDER_SURVEY_H
 #define PALUT_ORDER_SURVEY_H
 
-#include "image/image.h"
+#include "palette/ramps/ramps.h"
 
 typedef enum step_way {
     STEP_RIGHT,
@@ -23,14 +23,6 @@ typedef struct survey {
     contact_table columns; /* the sum of x over the steps to the right */
     uint64_t exits[MAX_INDEXED][EXIT_COUNT];
 } survey;
-
-/* How surely two entries are neighbours in a ramp: the share of their contacts that they have with
- * each other. An entry in the middle of a clean ramp gives FULL_AFFINITY to each side. */
-typedef struct affinity {
-    float of[MAX_INDEXED][MAX_INDEXED];
-} affinity;
-
-#define FULL_AFFINITY 0.5F
 
 /* Of every frame of an indexed image. The caller frees it; NULL when out of memory. */
 survey *survey_image(const palut_image *image);

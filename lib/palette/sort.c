@@ -1,8 +1,8 @@
 #include "palette/sort.h"
 
-#include "order/ramps.h"
 #include "palette/census.h"
 #include "palette/palette.h"
+#include "palette/ramps/ramps.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 
 #include "core/color.h"
 #include "image/image.h"
-#include "order/ramps.h"
 #include "order/runs.h"
+#include "palette/ramps/ramps.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* How much it is worth to lay entries side by side. An order is worth the sum of link_score over
  * its neighbouring pairs and line_score over its neighbouring triples. No score is negative, so a
  * link of zero is a free break between two ramps. */
-#ifndef PALUT_ORDER_SCORES_H
-#define PALUT_ORDER_SCORES_H
+#ifndef PALUT_PALETTE_RAMPS_SCORES_H
+#define PALUT_PALETTE_RAMPS_SCORES_H
 
-#include "order/survey.h"
+#include "palette/ramps/ramps.h"
 
 enum { MAX_SCORED = 1024, SCORE_UNIT = 1000 };
 

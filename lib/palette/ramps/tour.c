@@ -1,11 +1,12 @@
 /* The best order is a travelling salesman's tour, opened at the node that links to nothing. It is
  * built greedily from the best links, then cut in three places and rejoined for as long as that
  * gains. Three cuts cover both reversing a stretch (2-opt) and moving one (Or-opt). */
-#include "order/tour.h"
+#include "palette/ramps/tour.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* The limits on the search trade its time against its outcome, and were found by trial. */
 enum {
     MAX_NODES = MAX_SCORED + 1,
     PARTNERS = 6, /* new links are sought among each node's best few */

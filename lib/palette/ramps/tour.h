@@ -1,7 +1,7 @@
-#ifndef PALUT_ORDER_TOUR_H
-#define PALUT_ORDER_TOUR_H
+#ifndef PALUT_PALETTE_RAMPS_TOUR_H
+#define PALUT_PALETTE_RAMPS_TOUR_H
 
-#include "order/scores.h"
+#include "palette/ramps/scores.h"
 
 /* Puts all the nodes in an order of high worth; a tie goes by their numbers. Returns false when
  * out of memory. */

@@ -1,11 +1,12 @@
-#include "order/ramps.h"
+#include "palette/ramps/ramps.h"
 
 #include "core/color.h"
-#include "order/tour.h"
+#include "palette/ramps/tour.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* The first two were found by trial, with the weights in scores.c. */
 enum {
     WEAK_LINK = SCORE_UNIT / 4, /* a tour takes such links only for want of better */
     GRAY_SPREAD = 12,           /* of a colour's channels */

@@ -1,8 +1,17 @@
-/* Colours laid out as ramps, with or without a picture's help. */
-#ifndef PALUT_ORDER_RAMPS_H
-#define PALUT_ORDER_RAMPS_H
+/* Colours laid out as ramps, with or without a picture's help. scores.h says what an order is
+ * worth, tour.h searches for a good one, and ramps.c cuts that into ramps and sorts them by hue. */
+#ifndef PALUT_PALETTE_RAMPS_RAMPS_H
+#define PALUT_PALETTE_RAMPS_RAMPS_H
 
-#include "order/survey.h"
+#include "image/image.h"
+
+/* How surely two entries are neighbours in a ramp: the share of their contacts that they have with
+ * each other. An entry in the middle of a clean ramp gives FULL_AFFINITY to each side. */
+typedef struct affinity {
+    float of[MAX_INDEXED][MAX_INDEXED];
+} affinity;
+
+#define FULL_AFFINITY 0.5F
 
 /* Orders any number of colours as ramps that each run dark to light: greys first, then by hue.
  * order[i] is the index of the colour that comes i-th. The outcome does not depend on the order of
