@@ -2,12 +2,12 @@
 #ifndef PALUT_ORDER_LAYOUT_H
 #define PALUT_ORDER_LAYOUT_H
 
-#include "order/roster.h"
+#include "order/entries.h"
 
 typedef enum bond {
     BOND_NONE,
     BOND_LOOP, /* no pinned index should come between */
-    BOND_FIRM  /* none may */
+    BOND_BLOCK /* none may */
 } bond;
 
 typedef struct sequence {
@@ -17,7 +17,7 @@ typedef struct sequence {
 } sequence;
 
 /* Gives every pinned or listed entry an index below `room`, and all others NO_ENTRY. */
-palut_status layout_place(palut_context *context, const roster *list, const sequence *order,
+palut_status layout_place(palut_context *context, const entry_table *table, const sequence *order,
                           size_t room, int16_t index_of[MAX_INDEXED]);
 
 #endif

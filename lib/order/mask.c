@@ -1,7 +1,7 @@
 /* Splitting entries, so that the waterfall can cycle while the sky, in the same blue, stays still.
  */
 #include "image/edit.h"
-#include "order/roster.h"
+#include "order/entries.h"
 
 #include "core/color.h"
 #include "image/pixels.h"
@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* Half of the full scale, both. */
 enum { LIGHT_LUMA = 127500, OPAQUE_ALPHA = 128 };
 
 static palut_status check_mask(palut_context *context, const palut_image *image,
@@ -41,27 +42,27 @@ static bool *find_covered(const palut_image *image, const palut_image *mask) {
 }
 
 /* An entry, or a whole block, that is free to move and used only under the mask needs no split. */
-static void mark_wholly_masked(roster *list, const uint64_t *inside) {
-    for (size_t start = 0, end = 1; start < list->size; start = end++) {
-        while (end < list->size && list->rules[end].follows)
+static void mark_wholly_masked(entry_table *table, const uint64_t *inside) {
+    for (size_t start = 0, end = 1; start < table->size; start = end++) {
+        while (end < table->size && table->rules[end].follows)
             end++;
         uint64_t under = 0;
         uint64_t all = 0;
         for (size_t i = start; i < end; i++) {
             under += inside[i];
-            all += list->pixels[i];
+            all += table->pixels[i];
         }
         for (size_t i = start; i < end; i++)
-            list->rules[i].masked = under > 0 && under == all && list->rules[i].pin == NO_ENTRY;
+            table->rules[i].masked = under > 0 && under == all && table->rules[i].pin == NO_ENTRY;
     }
 }
 
 /* The palette grows while it can; only then are unused entries given up. */
-static size_t claim_entry(roster *list, palut_reorder_report *report) {
-    if (list->size < MAX_INDEXED)
-        return list->size++;
+static size_t claim_entry(entry_table *table, palut_reorder_report *report) {
+    if (table->size < MAX_INDEXED)
+        return table->size++;
     size_t spare = MAX_INDEXED - 1;
-    while (list->rules[spare].needed)
+    while (table->rules[spare].needed)
         spare--;
     for (size_t old = 0; old < report->old_size; old++)
         if (report->new_index[old] == (int16_t)spare)
@@ -74,15 +75,15 @@ static uint16_t part_of(uint16_t frequency, uint64_t part, uint64_t whole) {
     return (uint16_t)((frequency * part + whole - 1) / whole);
 }
 
-static size_t split_entry(palut_image *image, roster *list, size_t entry, uint64_t inside,
+static size_t split_entry(palut_image *image, entry_table *table, size_t entry, uint64_t inside,
                           palut_reorder_report *report) {
-    const size_t twin = claim_entry(list, report);
-    const uint64_t all = list->pixels[entry];
-    list->colors[twin] = list->colors[entry];
-    list->rules[twin] =
+    const size_t twin = claim_entry(table, report);
+    const uint64_t all = table->pixels[entry];
+    table->colors[twin] = table->colors[entry];
+    table->rules[twin] =
         (entry_rules){NO_ENTRY, NO_ENTRY, .masked = true, .needed = true, .rank = twin};
-    list->pixels[twin] = inside;
-    list->pixels[entry] = all - inside;
+    table->pixels[twin] = inside;
+    table->pixels[entry] = all - inside;
     image->histogram[twin] = part_of(image->histogram[entry], inside, all);
     image->histogram[entry] = part_of(image->histogram[entry], all - inside, all);
     for (size_t old = 0; old < report->old_size; old++)
@@ -92,18 +93,18 @@ static size_t split_entry(palut_image *image, roster *list, size_t entry, uint64
 }
 
 static palut_status split_entries(palut_context *context, palut_image *image, const bool *covered,
-                                  roster *list, palut_reorder_report *report) {
+                                  entry_table *table, palut_reorder_report *report) {
     uint64_t inside[MAX_INDEXED] = {0};
     for (size_t i = 0; i < image->pixel_count; i++)
         inside[image->samples[i]] += covered[i];
-    mark_wholly_masked(list, inside);
+    mark_wholly_masked(table, inside);
 
-    const size_t old_size = list->size;
+    const size_t old_size = table->size;
     size_t needed = 0;
     uint64_t total_inside = 0;
     for (size_t i = 0; i < old_size; i++) {
-        needed += list->rules[i].needed;
-        if (inside[i] > 0 && !list->rules[i].masked)
+        needed += table->rules[i].needed;
+        if (inside[i] > 0 && !table->rules[i].masked)
             needed++;
         total_inside += inside[i];
     }
@@ -117,24 +118,24 @@ static palut_status split_entries(palut_context *context, palut_image *image, co
 
     uint8_t masked_entry[MAX_INDEXED] = {0};
     for (size_t i = 0; i < old_size; i++) {
-        const bool splits = inside[i] > 0 && !list->rules[i].masked;
-        masked_entry[i] = (uint8_t)(splits ? split_entry(image, list, i, inside[i], report) : i);
+        const bool splits = inside[i] > 0 && !table->rules[i].masked;
+        masked_entry[i] = (uint8_t)(splits ? split_entry(image, table, i, inside[i], report) : i);
     }
     uint8_t *indices = image_edit_samples(image, SAME_LOOK);
     for (size_t i = 0; i < image->pixel_count; i++)
         if (covered[i])
             indices[i] = masked_entry[indices[i]];
-    image_set_palette(image, list->colors, list->size, SAME_LOOK);
+    image_set_palette(image, table->colors, table->size, SAME_LOOK);
     return PALUT_OK;
 }
 
-palut_status roster_split_by_mask(palut_context *context, palut_image *image,
-                                  const palut_image *mask, roster *list,
-                                  palut_reorder_report *report) {
+palut_status entries_split_by_mask(palut_context *context, palut_image *image,
+                                   const palut_image *mask, entry_table *table,
+                                   palut_reorder_report *report) {
     TRY(check_mask(context, image, mask));
     bool *covered = find_covered(image, mask);
     const palut_status status =
-        covered ? split_entries(context, image, covered, list, report) : fail_memory(context);
+        covered ? split_entries(context, image, covered, table, report) : fail_memory(context);
     free(covered);
     return status;
 }

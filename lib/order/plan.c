@@ -1,5 +1,6 @@
 /* A palette is laid out as: the entries that are free to move, in the order asked for; the mask's
- * run; stored ranges; and unused entries. Pinned entries then interrupt it where they stand. */
+ * block; the blocks of stored ranges; and unused entries. Pinned entries then interrupt it where
+ * they stand. */
 #include "order/plan.h"
 
 #include "order/layout.h"
@@ -13,57 +14,58 @@
 
 typedef struct planner {
     const plan_request *request;
-    const roster *list;
+    const entry_table *table;
     affinity *near;
     /* Every entry, in an order that owes nothing to the old indices. All methods start from it. */
-    uint8_t canon[MAX_INDEXED];
+    uint8_t by_luma[MAX_INDEXED];
     sequence order;
 } planner;
 
-typedef bool precedence(const roster *list, uint8_t a, uint8_t b);
+typedef bool precedence(const entry_table *table, uint8_t a, uint8_t b);
 
-static bool is_darker(const roster *list, uint8_t a, uint8_t b) {
-    const uint64_t a_key = luma_key(list->colors[a]);
-    const uint64_t b_key = luma_key(list->colors[b]);
+static bool is_darker(const entry_table *table, uint8_t a, uint8_t b) {
+    const uint64_t a_key = luma_key(table->colors[a]);
+    const uint64_t b_key = luma_key(table->colors[b]);
     if (a_key != b_key)
         return a_key < b_key;
-    if (list->pixels[a] != list->pixels[b])
-        return list->pixels[a] > list->pixels[b];
-    return list->rules[a].rank < list->rules[b].rank;
+    if (table->pixels[a] != table->pixels[b])
+        return table->pixels[a] > table->pixels[b];
+    return table->rules[a].rank < table->rules[b].rank;
 }
 
-static bool is_commoner(const roster *list, uint8_t a, uint8_t b) {
-    return list->pixels[a] > list->pixels[b];
+static bool is_commoner(const entry_table *table, uint8_t a, uint8_t b) {
+    return table->pixels[a] > table->pixels[b];
 }
 
-static bool is_clearer(const roster *list, uint8_t a, uint8_t b) {
-    return list->colors[a].a < list->colors[b].a;
+static bool is_clearer(const entry_table *table, uint8_t a, uint8_t b) {
+    return table->colors[a].a < table->colors[b].a;
 }
 
-static bool is_earlier(const roster *list, uint8_t a, uint8_t b) {
-    (void)list;
+static bool is_earlier(const entry_table *table, uint8_t a, uint8_t b) {
+    (void)table;
     return a < b;
 }
 
 /* Stable, which qsort is not. */
-static void sort_entries(const roster *list, precedence *precedes, uint8_t *entries, size_t count) {
+static void sort_entries(const entry_table *table, precedence *precedes, uint8_t *entries,
+                         size_t count) {
     for (size_t i = 1; i < count; i++) {
         const uint8_t entry = entries[i];
         size_t at = i;
-        for (; at > 0 && precedes(list, entry, entries[at - 1]); at--)
+        for (; at > 0 && precedes(table, entry, entries[at - 1]); at--)
             entries[at] = entries[at - 1];
         entries[at] = entry;
     }
 }
 
-static palut_status order_by_color(palut_context *context, const roster *list, uint8_t *entries,
-                                   size_t count) {
+static palut_status order_by_color(palut_context *context, const entry_table *table,
+                                   uint8_t *entries, size_t count) {
     palut_color colors[MAX_INDEXED] = {{0}};
     uint8_t given[MAX_INDEXED];
     uint32_t order[MAX_INDEXED];
     memcpy(given, entries, count);
     for (size_t i = 0; i < count; i++)
-        colors[i] = list->colors[given[i]];
+        colors[i] = table->colors[given[i]];
     TRY(order_by_ramps(context, colors, count, order));
     for (size_t i = 0; i < count; i++)
         entries[i] = given[order[i]];
@@ -74,7 +76,7 @@ static void bond_loops(planner *p, size_t start, const palut_runs *loops) {
     for (size_t i = 0; i < loops->count; i++) {
         const size_t low = start + loops->run[i].range.low;
         const size_t high = start + loops->run[i].range.high;
-        loop_settle(p->request->seen, p->list->colors, p->order.entries + low, high - low + 1);
+        loop_settle(p->request->adjacent, p->table->colors, p->order.entries + low, high - low + 1);
         for (size_t at = low + 1; at <= high; at++)
             p->order.to_previous[at] = BOND_LOOP;
     }
@@ -85,14 +87,15 @@ static void bond_loops(planner *p, size_t start, const palut_runs *loops) {
 static palut_status order_by_proximity(palut_context *context, planner *p, size_t start) {
     uint8_t *entries = p->order.entries + start;
     uint8_t given[MAX_INDEXED];
-    lineup line = {given, p->order.count - start, p->request->seen, p->near, p->list->pixels};
-    memcpy(given, entries, line.count);
+    entry_list list = {given, p->order.count - start, p->request->adjacent, p->near,
+                       p->table->pixels};
+    memcpy(given, entries, list.count);
     palut_runs loops;
-    line.count = loops_gather(&line, entries, &loops);
-    line.entries = entries;
+    list.count = loops_gather(&list, entries, &loops);
+    list.entries = entries;
     bond_loops(p, start, &loops);
-    TRY(order_by_contact(context, p->list->colors, p->near, entries, line.count));
-    loops_find(&line, &loops);
+    TRY(order_by_contact(context, p->table->colors, p->near, entries, list.count));
+    loops_find(&list, &loops);
     bond_loops(p, start, &loops);
     return PALUT_OK;
 }
@@ -105,20 +108,20 @@ static palut_status order_tail(palut_context *context, planner *p, size_t start)
     case METHOD_PROXIMITY:
         return order_by_proximity(context, p, start);
     case METHOD_COLOR:
-        return order_by_color(context, p->list, entries, count);
+        return order_by_color(context, p->table, entries, count);
     case METHOD_LUMA:
         break;
     case METHOD_COUNT:
-        sort_entries(p->list, is_commoner, entries, count);
+        sort_entries(p->table, is_commoner, entries, count);
         break;
     case METHOD_AS_GIVEN:
-        sort_entries(p->list, is_earlier, entries, count);
+        sort_entries(p->table, is_earlier, entries, count);
         break;
     case METHOD_CLEAR_FIRST:
-        sort_entries(p->list, is_clearer, entries, count);
+        sort_entries(p->table, is_clearer, entries, count);
         break;
     case METHOD_SMOOTH:
-        smooth_order(p->request->seen, entries, count);
+        smooth_order(p->request->adjacent, entries, count);
         break;
     }
     return PALUT_OK;
@@ -128,13 +131,13 @@ typedef enum section { SECTION_NONE, SECTION_STILL, SECTION_MASKED, SECTION_UNUS
 
 /* Where an entry goes that is not held. Methods that go by colour alone place unused ones too. */
 static section section_of(const planner *p, uint8_t entry) {
-    const entry_rules rules = p->list->rules[entry];
+    const entry_rules rules = p->table->rules[entry];
     const method by = p->request->by;
     if (is_held(rules) || (p->request->compact && !rules.needed))
         return SECTION_NONE;
     if (rules.masked)
         return SECTION_MASKED;
-    if (p->list->pixels[entry] > 0 || by == METHOD_COLOR || by == METHOD_LUMA ||
+    if (p->table->pixels[entry] > 0 || by == METHOD_COLOR || by == METHOD_LUMA ||
         by == METHOD_AS_GIVEN)
         return SECTION_STILL;
     return SECTION_UNUSED;
@@ -146,20 +149,20 @@ static void append(sequence *order, uint8_t entry, bond to_previous) {
 }
 
 static void append_section(planner *p, section wanted) {
-    for (size_t i = 0; i < p->list->size; i++)
-        if (section_of(p, p->canon[i]) == wanted)
-            append(&p->order, p->canon[i], BOND_NONE);
+    for (size_t i = 0; i < p->table->size; i++)
+        if (section_of(p, p->by_luma[i]) == wanted)
+            append(&p->order, p->by_luma[i], BOND_NONE);
 }
 
 static void append_blocks(planner *p, bool masked) {
-    const entry_rules *rules = p->list->rules;
-    for (size_t i = 0; i < p->list->size; i++) {
-        const entry_rules head = rules[p->canon[i]];
+    const entry_rules *rules = p->table->rules;
+    for (size_t i = 0; i < p->table->size; i++) {
+        const entry_rules head = rules[p->by_luma[i]];
         if (head.follows || head.next == NO_ENTRY || head.pin != NO_ENTRY || head.masked != masked)
             continue;
-        append(&p->order, p->canon[i], BOND_NONE);
+        append(&p->order, p->by_luma[i], BOND_NONE);
         for (int16_t entry = head.next; entry != NO_ENTRY; entry = rules[entry].next)
-            append(&p->order, (uint8_t)entry, BOND_FIRM);
+            append(&p->order, (uint8_t)entry, BOND_BLOCK);
     }
 }
 
@@ -171,21 +174,21 @@ static palut_status make_sequence(palut_context *context, planner *p) {
     TRY(order_tail(context, p, mask_start));
     append_blocks(p, true);
     for (size_t at = mask_start + 1; at < p->order.count; at++)
-        p->order.to_previous[at] = BOND_FIRM;
+        p->order.to_previous[at] = BOND_BLOCK;
     append_blocks(p, false);
     append_section(p, SECTION_UNUSED);
     return PALUT_OK;
 }
 
 /* An index that no entry takes, below a pinned one, is opaque black. */
-static void fill_palette(const roster *list, plan *made) {
+static void fill_palette(const entry_table *table, plan *made) {
     made->size = 0;
     for (size_t index = 0; index < MAX_INDEXED; index++)
         made->palette[index] = (palut_color){0, 0, 0, 255};
-    for (size_t entry = 0; entry < list->size; entry++) {
+    for (size_t entry = 0; entry < table->size; entry++) {
         if (made->index_of[entry] == NO_ENTRY)
             continue;
-        made->palette[made->index_of[entry]] = list->colors[entry];
+        made->palette[made->index_of[entry]] = table->colors[entry];
         made->size = max_size(made->size, (size_t)made->index_of[entry] + 1);
     }
 }
@@ -193,44 +196,44 @@ static void fill_palette(const roster *list, plan *made) {
 static void find_planned_runs(const planner *p, plan *made) {
     /* An unused entry stands for each hole. There is one, or else all 256 are placed. */
     size_t unused = 0;
-    while (unused < MAX_INDEXED - 1 && p->list->pixels[unused] > 0)
+    while (unused < MAX_INDEXED - 1 && p->table->pixels[unused] > 0)
         unused++;
     uint8_t entries[MAX_INDEXED];
     memset(entries, (int)unused, sizeof entries);
     size_t mask_start = made->size;
     size_t mask_size = 0;
-    for (size_t entry = 0; entry < p->list->size; entry++) {
+    for (size_t entry = 0; entry < p->table->size; entry++) {
         if (made->index_of[entry] == NO_ENTRY)
             continue;
         const size_t index = (size_t)made->index_of[entry];
         entries[index] = (uint8_t)entry;
-        if (p->list->rules[entry].masked) {
+        if (p->table->rules[entry].masked) {
             mask_start = min_size(mask_start, index);
             mask_size++;
         }
     }
-    const lineup line = {entries, made->size, p->request->seen, p->near, p->list->pixels};
+    const entry_list list = {entries, made->size, p->request->adjacent, p->near, p->table->pixels};
     if (mask_size > 0)
-        runs_find_within(&line, mask_start, mask_size, &made->runs);
+        runs_find_within(&list, mask_start, mask_size, &made->runs);
     else
-        runs_find(&line, &made->runs);
+        runs_find(&list, &made->runs);
 }
 
 static affinity *weigh_used_entries(const planner *p) {
     uint8_t used[MAX_INDEXED] = {0};
     size_t count = 0;
-    for (size_t i = 0; i < p->list->size; i++)
-        if (p->list->pixels[p->canon[i]] > 0)
-            used[count++] = p->canon[i];
-    return loops_affinity(p->request->seen, p->list->colors, p->list->pixels, used, count);
+    for (size_t i = 0; i < p->table->size; i++)
+        if (p->table->pixels[p->by_luma[i]] > 0)
+            used[count++] = p->by_luma[i];
+    return loops_affinity(p->request->adjacent, p->table->colors, p->table->pixels, used, count);
 }
 
 static palut_status carry_out(palut_context *context, planner *p, plan *made) {
     TRY(make_sequence(context, p));
     /* Unless entries may be dropped, the palette keeps its length. */
-    const size_t room = p->request->compact ? MAX_INDEXED : p->list->size;
-    TRY(layout_place(context, p->list, &p->order, room, made->index_of));
-    fill_palette(p->list, made);
+    const size_t room = p->request->compact ? MAX_INDEXED : p->table->size;
+    TRY(layout_place(context, p->table, &p->order, room, made->index_of));
+    fill_palette(p->table, made);
     made->runs.count = 0;
     if (p->request->find_runs)
         find_planned_runs(p, made);
@@ -238,10 +241,10 @@ static palut_status carry_out(palut_context *context, planner *p, plan *made) {
 }
 
 palut_status plan_make(palut_context *context, const plan_request *request, plan *made) {
-    planner p = {.request = request, .list = request->list};
+    planner p = {.request = request, .table = request->table};
     for (size_t i = 0; i < MAX_INDEXED; i++)
-        p.canon[i] = (uint8_t)i;
-    sort_entries(p.list, is_darker, p.canon, p.list->size);
+        p.by_luma[i] = (uint8_t)i;
+    sort_entries(p.table, is_darker, p.by_luma, p.table->size);
     if (request->by == METHOD_PROXIMITY || request->find_runs) {
         p.near = weigh_used_entries(&p);
         if (!p.near)

@@ -12,20 +12,20 @@ static palut_status plan_and_apply(palut_context *context, const plan_request *r
 
 static palut_status reorder(palut_context *context, const palut_image *input, palut_image *image,
                             const palut_reorder_options *options, palut_reorder_report *report) {
-    roster list;
-    TRY(roster_draw_up(context, image, options, &list, report));
+    entry_table table;
+    TRY(entries_prepare(context, image, options, &table, report));
     const bool by_size = options->by == PALUT_ORDER_SIZE;
     const method by = by_size ? METHOD_SMOOTH : (method)options->by;
-    survey *seen = NULL;
-    if (plan_needs_survey(by, options->find_runs)) {
-        seen = survey_image(image);
-        if (!seen)
+    adjacency *adjacent = NULL;
+    if (plan_needs_adjacency(by, options->find_runs)) {
+        adjacent = adjacency_count(image);
+        if (!adjacent)
             return fail_memory(context);
     }
-    const plan_request request = {&list, seen, by, options->compact, options->find_runs};
+    const plan_request request = {&table, adjacent, by, options->compact, options->find_runs};
     const palut_status status = by_size ? plan_smallest(context, request, input, image, report)
                                         : plan_and_apply(context, &request, image, report);
-    free(seen);
+    free(adjacent);
     return status;
 }
 

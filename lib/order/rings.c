@@ -1,8 +1,11 @@
 #include "order/rings.h"
 
-#include "order/flow.h"
+#include "order/winding.h"
 
 #include <string.h>
+
+/* All of these were found by trial on the generated figures of tests/unit/test_order_scenes.c:
+ * marquees, ripples, a wheel and woven pairs. */
 
 /* Along one direction, an entry of a plain ring has this part of its contacts with its two
  * partners, and the lesser of them has this part and this many. */
@@ -14,14 +17,14 @@ static const float PLAIN_EVENNESS = 0.6F;
 /* Diagonals skip bands more readily than rows and columns do. */
 static const double DIAGONAL_COST = 1.5;
 
-size_t ring_walk(const lineup *line, const closest *pairs, size_t start, uint8_t *ring) {
+size_t ring_walk(const entry_list *list, const closest *pairs, size_t start, uint8_t *ring) {
     size_t length = 0;
     size_t at = start;
     size_t next = pairs[start].first;
     do {
         if (next == at || next < start || (pairs[next].first != at && pairs[next].second != at))
             return 0;
-        ring[length++] = line->entries[at];
+        ring[length++] = list->entries[at];
         const size_t beyond = pairs[next].first == at ? pairs[next].second : pairs[next].first;
         at = next;
         next = beyond;
@@ -30,18 +33,18 @@ size_t ring_walk(const lineup *line, const closest *pairs, size_t start, uint8_t
 }
 
 /* The two places that have nearly all of this one's contacts, but for those with `ignored`. */
-static closest sole_partners(const lineup *line, const contact_table table, size_t at,
+static closest sole_partners(const entry_list *list, const contact_table contacts_of, size_t at,
                              size_t ignored) {
-    const uint8_t entry = line->entries[at];
+    const uint8_t entry = list->entries[at];
     closest found = {at, at};
     uint64_t first = 0;
     uint64_t second = 0;
     uint64_t all = 0;
-    for (size_t other = 0; other < line->count; other++) {
+    for (size_t other = 0; other < list->count; other++) {
         if (other == at || other == ignored)
             continue;
-        const uint8_t partner = line->entries[other];
-        const uint64_t contacts = table[entry][partner] + table[partner][entry];
+        const uint8_t partner = list->entries[other];
+        const uint64_t contacts = contacts_of[entry][partner] + contacts_of[partner][entry];
         all += contacts;
         if (contacts > first) {
             found = (closest){other, found.first};
@@ -64,7 +67,7 @@ typedef struct ring {
 } ring;
 
 typedef struct ring_search {
-    lineup line;
+    entry_list list;
     const palut_runs *loops;
     const palut_color *colors;
     /* By direction: among all entries, then among all but the commonest, which may be a backdrop.
@@ -80,7 +83,7 @@ static bool is_part_of_a_loop(const ring_search *search, const ring *found) {
         const size_t length = range_size(loop);
         size_t inside = 0;
         while (inside < found->length &&
-               memchr(search->line.entries + loop.low, found->entries[inside], length))
+               memchr(search->list.entries + loop.low, found->entries[inside], length))
             inside++;
         if (inside == found->length)
             return inside < length;
@@ -92,23 +95,23 @@ static bool is_sound(const ring_search *search, const ring *found) {
     for (size_t i = 0; i < found->length; i++)
         if (search->taken[found->entries[i]])
             return false;
-    const lineup alone = {found->entries, found->length, .pixels = search->line.pixels};
+    const entry_list alone = {found->entries, found->length, .pixels = search->list.pixels};
     return !is_part_of_a_loop(search, found) &&
            evenness(&alone, 0, found->length - 1) >= PLAIN_EVENNESS &&
            (found->length > SHORTEST_RUN ||
-            flows_all_round(search->line.seen, found->entries, found->length));
+            winds_all_round(search->list.adjacent, found->entries, found->length));
 }
 
 /* A direction that crosses thin bands skips some. Its rings are then shorter than the true one, or
  * have more contacts, or greater steps of colour. */
 static double cost_of(const ring_search *search, step_way way, const ring *found) {
-    const survey *seen = search->line.seen;
+    const adjacency *adjacent = search->list.adjacent;
     double contacts = 0;
     double change = 1;
     for (size_t i = 0; i < found->length; i++) {
         const uint8_t a = found->entries[i];
         const uint8_t b = found->entries[(i + 1) % found->length];
-        contacts += (double)(seen->contacts[way][a][b] + seen->contacts[way][b][a]);
+        contacts += (double)(adjacent->contacts[way][a][b] + adjacent->contacts[way][b][a]);
         change += color_step(search->colors[a], search->colors[b]);
     }
     return contacts * change * (way == STEP_RIGHT || way == STEP_DOWN ? 1 : DIAGONAL_COST);
@@ -116,9 +119,9 @@ static double cost_of(const ring_search *search, step_way way, const ring *found
 
 static void find_better_ring(const ring_search *search, step_way way, const closest *pairs,
                              ring *best) {
-    for (size_t start = 0; start < search->line.count; start++) {
+    for (size_t start = 0; start < search->list.count; start++) {
         ring found;
-        found.length = ring_walk(&search->line, pairs, start, found.entries);
+        found.length = ring_walk(&search->list, pairs, start, found.entries);
         if (found.length < max_size(SHORTEST_RUN, best->length) || !is_sound(search, &found))
             continue;
         found.cost = cost_of(search, way, &found);
@@ -148,17 +151,17 @@ static void isolate(const ring *plain, affinity *near) {
     }
 }
 
-void rings_isolate(const lineup *line, const palut_runs *loops, const palut_color *colors,
+void rings_isolate(const entry_list *list, const palut_runs *loops, const palut_color *colors,
                    affinity *near) {
-    ring_search search = {.line = *line, .loops = loops, .colors = colors};
+    ring_search search = {.list = *list, .loops = loops, .colors = colors};
     size_t commonest = 0;
-    for (size_t at = 0; at < line->count; at++)
-        commonest = pixels_at(line, at) > pixels_at(line, commonest) ? at : commonest;
+    for (size_t at = 0; at < list->count; at++)
+        commonest = pixels_at(list, at) > pixels_at(list, commonest) ? at : commonest;
     for (size_t way = 0; way < STEP_COUNT; way++) {
-        for (size_t at = 0; at < line->count; at++) {
-            search.pairs[way][0][at] = sole_partners(line, line->seen->contacts[way], at, at);
+        for (size_t at = 0; at < list->count; at++) {
+            search.pairs[way][0][at] = sole_partners(list, list->adjacent->contacts[way], at, at);
             search.pairs[way][1][at] =
-                sole_partners(line, line->seen->contacts[way], at, commonest);
+                sole_partners(list, list->adjacent->contacts[way], at, commonest);
         }
     }
     for (ring best; take_best_ring(&search, &best);)

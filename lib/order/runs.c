@@ -5,76 +5,78 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Both were found by trial (see plan.h). */
+
 enum { BACKDROP_RATIO = 8 };
 
-/* The least affinity of each link in an open ramp. */
+/* The least affinity of each link in a ramp. */
 static const float FIRM_LINK = 0.15F;
 
 /* The end of the stretch of firm links that begins at `start`. */
-static size_t ramp_end(const lineup *line, const bool *taken, size_t start) {
+static size_t ramp_end(const entry_list *list, const bool *taken, size_t start) {
     size_t end = start + 1;
-    while (end < line->count && !taken[start] && !taken[end] &&
-           near_at(line, end - 1, end) >= FIRM_LINK)
+    while (end < list->count && !taken[start] && !taken[end] &&
+           affinity_at(list, end - 1, end) >= FIRM_LINK)
         end++;
     return end;
 }
 
 /* An entry is the backdrop of a stretch if it dwarfs most of the others. */
-static void take_backdrops(const lineup *line, size_t start, size_t end, bool *taken) {
+static void take_backdrops(const entry_list *list, size_t start, size_t end, bool *taken) {
     for (size_t at = start; at < end; at++) {
         size_t dwarfed = 0;
         for (size_t other = start; other < end; other++)
-            dwarfed += pixels_at(line, at) > BACKDROP_RATIO * pixels_at(line, other);
+            dwarfed += pixels_at(list, at) > BACKDROP_RATIO * pixels_at(list, other);
         taken[at] = taken[at] || 2 * dwarfed > end - start;
     }
 }
 
-static void add_open_ramps(const lineup *line, bool *taken, palut_runs *runs) {
-    for (size_t start = 0, end = 0; start < line->count; start = end) {
-        end = ramp_end(line, taken, start);
-        take_backdrops(line, start, end, taken);
+static void add_ramps(const entry_list *list, bool *taken, palut_runs *runs) {
+    for (size_t start = 0, end = 0; start < list->count; start = end) {
+        end = ramp_end(list, taken, start);
+        take_backdrops(list, start, end, taken);
     }
-    for (size_t start = 0, end = 0; start < line->count; start = end) {
-        end = ramp_end(line, taken, start);
+    for (size_t start = 0, end = 0; start < list->count; start = end) {
+        end = ramp_end(list, taken, start);
         if (end - start >= SHORTEST_RUN)
             add_run(runs, start, end - 1, false);
     }
 }
 
-/* Of two closed or two open runs, one is better for being firm, long and large. */
-static double merit(const lineup *line, palut_range range) {
+/* Of two loops or two ramps, one is better for being firm, long and large. */
+static double merit(const entry_list *list, palut_range range) {
     double links = 0;
     for (size_t at = range.low; at < range.high; at++)
-        links += near_at(line, at, at + 1);
-    return links * (double)pixels_between(line, range.low, range.high);
+        links += affinity_at(list, at, at + 1);
+    return links * (double)pixels_between(list, range.low, range.high);
 }
 
-static bool is_better(const lineup *line, const palut_run *a, const palut_run *b) {
-    return a->closed != b->closed ? a->closed : merit(line, a->range) > merit(line, b->range);
+static bool is_better(const entry_list *list, const palut_run *a, const palut_run *b) {
+    return a->closed != b->closed ? a->closed : merit(list, a->range) > merit(list, b->range);
 }
 
-static void rank_runs(const lineup *line, palut_runs *runs) {
+static void rank_runs(const entry_list *list, palut_runs *runs) {
     for (size_t i = 1; i < runs->count; i++) {
         const palut_run run = runs->run[i];
         size_t at = i;
-        for (; at > 0 && is_better(line, &run, &runs->run[at - 1]); at--)
+        for (; at > 0 && is_better(list, &run, &runs->run[at - 1]); at--)
             runs->run[at] = runs->run[at - 1];
         runs->run[at] = run;
     }
 }
 
-void runs_find(const lineup *line, palut_runs *runs) {
-    loops_find(line, runs);
+void runs_find(const entry_list *list, palut_runs *runs) {
+    loops_find(list, runs);
     bool taken[MAX_INDEXED] = {false};
     for (size_t i = 0; i < runs->count; i++)
         for (size_t at = runs->run[i].range.low; at <= runs->run[i].range.high; at++)
             taken[at] = true;
-    add_open_ramps(line, taken, runs);
-    rank_runs(line, runs);
+    add_ramps(list, taken, runs);
+    rank_runs(list, runs);
 }
 
-void runs_find_within(const lineup *line, size_t start, size_t size, palut_runs *runs) {
-    const lineup part = {line->entries + start, size, line->seen, line->near, line->pixels};
+void runs_find_within(const entry_list *list, size_t start, size_t size, palut_runs *runs) {
+    const entry_list part = {list->entries + start, size, list->adjacent, list->near, list->pixels};
     loops_find(&part, runs);
     if (runs->count == 0 && size > 1)
         add_run(runs, 0, size - 1, false);
@@ -142,15 +144,16 @@ palut_status runs_of_image(palut_context *context, const palut_image *image, pal
         entries[i] = (uint8_t)i;
         pixels[i] = counts[i];
     }
-    survey *seen = survey_image(image);
+    adjacency *adjacent = adjacency_count(image);
     affinity *near =
-        seen ? loops_affinity(seen, image->palette, pixels, entries, image->palette_size) : NULL;
+        adjacent ? loops_affinity(adjacent, image->palette, pixels, entries, image->palette_size)
+                 : NULL;
     const palut_status status = near ? PALUT_OK : fail_memory(context);
     if (near) {
-        runs_find(&(lineup){entries, image->palette_size, seen, near, pixels}, runs);
+        runs_find(&(entry_list){entries, image->palette_size, adjacent, near, pixels}, runs);
         runs_measure(image, runs);
     }
     free(near);
-    free(seen);
+    free(adjacent);
     return status;
 }

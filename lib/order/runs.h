@@ -2,13 +2,13 @@
 #ifndef PALUT_ORDER_RUNS_H
 #define PALUT_ORDER_RUNS_H
 
-#include "order/lineup.h"
+#include "order/entry_list.h"
 
-/* Finds loops and open ramps, best first. */
-void runs_find(const lineup *line, palut_runs *runs);
+/* Finds loops and ramps, best first. */
+void runs_find(const entry_list *list, palut_runs *runs);
 
 /* For places that the user has chosen to cycle: the loops among them, or else all as one run. */
-void runs_find_within(const lineup *line, size_t start, size_t size, palut_runs *runs);
+void runs_find_within(const entry_list *list, size_t start, size_t size, palut_runs *runs);
 
 /* Fills in each run's pixels and bounding box from an image whose indices are the places. */
 void runs_measure(const palut_image *image, palut_runs *runs);

@@ -1,6 +1,6 @@
-/* One roster for many images. An entry is known across them by its colour, its side of the mask,
- * and how many of its twins come before it in its own palette: so images that share a palette keep
- * their repeats apart, and images that do not still meet on every colour. */
+/* One entry table for many images. An entry is known across them by its colour, its side of the
+ * mask, and how many of its twins come before it in its own palette: so images that share a palette
+ * keep their repeats apart, and images that do not still meet on every colour. */
 #include "order/plan.h"
 
 #include "core/color.h"
@@ -16,10 +16,10 @@ struct palut_shared_order {
     pthread_mutex_t lock;
     color_set colors;
     /* Identities: a number from `colors`, above TWIN_BITS of twin and side. The first 256 that are
-     * needed are the roster's entries; more are only counted, for the error. */
+     * needed are the entry table's entries; more are only counted, for the error. */
     color_set needed, spare;
-    roster list;
-    survey seen;
+    entry_table table;
+    adjacency adjacent;
     bool disagree; /* on a pin or a stored range */
     bool finished;
     plan made;
@@ -52,28 +52,29 @@ void palut_shared_order_free(palut_shared_order *shared) {
 
 /* Held twins count first, so that free ones, which may differ from file to file, cannot shift them.
  */
-static uint32_t identity_of(const roster *list, size_t entry, bool compact, uint32_t color_number) {
-    const entry_rules own = list->rules[entry];
+static uint32_t identity_of(const entry_table *table, size_t entry, bool compact,
+                            uint32_t color_number) {
+    const entry_rules own = table->rules[entry];
     uint32_t twins_before = 0;
-    for (size_t other = 0; other < list->size; other++) {
-        const entry_rules its = list->rules[other];
-        if (color_equal(list->colors[other], list->colors[entry]) && its.masked == own.masked &&
+    for (size_t other = 0; other < table->size; other++) {
+        const entry_rules its = table->rules[other];
+        if (color_equal(table->colors[other], table->colors[entry]) && its.masked == own.masked &&
             (its.needed || !compact))
             twins_before += is_held(its) == is_held(own) ? other < entry : is_held(its);
     }
     return color_number << TWIN_BITS | twins_before << 1 | own.masked;
 }
 
-static void enrol(palut_shared_order *shared, uint32_t identity, bool needed) {
-    const size_t entry = shared->list.size++;
+static void add_entry(palut_shared_order *shared, uint32_t identity, bool needed) {
+    const size_t entry = shared->table.size++;
     const uint32_t twin_and_side = identity % (1 << TWIN_BITS);
-    shared->list.colors[entry] = color_unpack(shared->colors.colors[identity >> TWIN_BITS]);
-    shared->list.rules[entry] = (entry_rules){NO_ENTRY, NO_ENTRY, .masked = twin_and_side & 1,
-                                              .needed = needed, .rank = twin_and_side};
+    shared->table.colors[entry] = color_unpack(shared->colors.colors[identity >> TWIN_BITS]);
+    shared->table.rules[entry] = (entry_rules){NO_ENTRY, NO_ENTRY, .masked = twin_and_side & 1,
+                                               .needed = needed, .rank = twin_and_side};
 }
 
 static palut_status match_entries(palut_context *context, palut_shared_order *shared,
-                                  const roster *own, int16_t *entry_of) {
+                                  const entry_table *own, int16_t *entry_of) {
     for (size_t i = 0; i < own->size; i++) {
         const uint32_t number = color_set_add(&shared->colors, color_pack(own->colors[i]));
         if (number == NO_INDEX)
@@ -86,8 +87,8 @@ static palut_status match_entries(palut_context *context, palut_shared_order *sh
         if (entry == NO_INDEX)
             return fail_memory(context);
         entry_of[i] = (int16_t)(needed && entry < MAX_INDEXED ? (int)entry : NO_ENTRY);
-        if (entry_of[i] == (int16_t)shared->list.size)
-            enrol(shared, identity, true);
+        if (entry_of[i] == (int16_t)shared->table.size)
+            add_entry(shared, identity, true);
     }
     return PALUT_OK;
 }
@@ -99,13 +100,14 @@ static bool agree(int16_t *rule, int16_t value) {
     return value == NO_ENTRY || *rule == value;
 }
 
-static void merge_rules(palut_shared_order *shared, const roster *own, const int16_t *entry_of) {
+static void merge_rules(palut_shared_order *shared, const entry_table *own,
+                        const int16_t *entry_of) {
     for (size_t i = 0; i < own->size; i++) {
         if (entry_of[i] == NO_ENTRY)
             continue;
         const entry_rules given = own->rules[i];
-        entry_rules *rules = &shared->list.rules[entry_of[i]];
-        shared->list.pixels[entry_of[i]] += own->pixels[i];
+        entry_rules *rules = &shared->table.rules[entry_of[i]];
+        shared->table.pixels[entry_of[i]] += own->pixels[i];
         rules->follows = rules->follows || given.follows;
         if (!agree(&rules->pin, given.pin) ||
             !agree(&rules->next,
@@ -117,19 +119,19 @@ static void merge_rules(palut_shared_order *shared, const roster *own, const int
 palut_status palut_shared_order_add(palut_context *context, palut_shared_order *shared,
                                     palut_image *image) {
     const palut_reorder_options *options = &shared->options;
-    roster own;
+    entry_table own;
     palut_reorder_report unwanted;
     /* Warnings wait until the order is applied, so that none comes twice. */
     palut_warning_handler *on_warning = context->on_warning;
     context->on_warning = NULL;
-    palut_status status = roster_draw_up(context, image, options, &own, &unwanted);
+    palut_status status = entries_prepare(context, image, options, &own, &unwanted);
     context->on_warning = on_warning;
     TRY(status);
 
-    survey *seen = NULL;
-    if (plan_needs_survey((method)options->by, options->find_runs)) {
-        seen = survey_image(image);
-        if (!seen)
+    adjacency *adjacent = NULL;
+    if (plan_needs_adjacency((method)options->by, options->find_runs)) {
+        adjacent = adjacency_count(image);
+        if (!adjacent)
             return fail_memory(context);
     }
     int16_t entry_of[MAX_INDEXED];
@@ -137,25 +139,25 @@ palut_status palut_shared_order_add(palut_context *context, palut_shared_order *
     status = match_entries(context, shared, &own, entry_of);
     if (status == PALUT_OK) {
         merge_rules(shared, &own, entry_of);
-        if (seen)
-            survey_merge(&shared->seen, seen, entry_of, own.size);
+        if (adjacent)
+            adjacency_merge(&shared->adjacent, adjacent, entry_of, own.size);
     }
     pthread_mutex_unlock(&shared->lock);
-    free(seen);
+    free(adjacent);
     return status;
 }
 
 /* True if no two entries claim one index, and the blocks are plain chains that suit the pins. */
-static bool rules_fit_together(const roster *list) {
+static bool rules_fit_together(const entry_table *table) {
     bool claimed[MAX_INDEXED] = {false};
     bool reached[MAX_INDEXED] = {false};
     size_t reached_count = 0;
-    for (size_t head = 0; head < list->size; head++) {
-        if (list->rules[head].follows)
+    for (size_t head = 0; head < table->size; head++) {
+        if (table->rules[head].follows)
             continue;
-        int32_t pin = list->rules[head].pin;
-        for (int16_t entry = (int16_t)head; entry != NO_ENTRY; entry = list->rules[entry].next) {
-            if (reached[entry] || list->rules[entry].pin != pin ||
+        int32_t pin = table->rules[head].pin;
+        for (int16_t entry = (int16_t)head; entry != NO_ENTRY; entry = table->rules[entry].next) {
+            if (reached[entry] || table->rules[entry].pin != pin ||
                 (pin != NO_ENTRY && claimed[pin]))
                 return false;
             reached[entry] = true;
@@ -164,11 +166,11 @@ static bool rules_fit_together(const roster *list) {
                 claimed[pin++] = true;
         }
     }
-    return reached_count == list->size;
+    return reached_count == table->size;
 }
 
 /* Entries that no image needs are kept if all of them fit. */
-static palut_status enrol_spares(palut_context *context, palut_shared_order *shared, bool *fit) {
+static palut_status add_spares(palut_context *context, palut_shared_order *shared, bool *fit) {
     size_t total = shared->needed.size;
     for (size_t i = 0; i < shared->spare.size; i++)
         total += color_set_find(&shared->needed, shared->spare.colors[i]) == NO_INDEX;
@@ -179,8 +181,8 @@ static palut_status enrol_spares(palut_context *context, palut_shared_order *sha
         const uint32_t entry = color_set_add(&shared->needed, shared->spare.colors[i]);
         if (entry == NO_INDEX)
             return fail_memory(context);
-        if (entry == shared->list.size)
-            enrol(shared, shared->spare.colors[i], false);
+        if (entry == shared->table.size)
+            add_entry(shared, shared->spare.colors[i], false);
     }
     return PALUT_OK;
 }
@@ -192,15 +194,15 @@ palut_status palut_shared_order_finish(palut_context *context, palut_shared_orde
                     "the images use %zu entries in all, and a palette holds 256; reduce them with "
                     "`palut extract-palette --colors 256` and `palut apply-palette`",
                     shared->needed.size);
-    if (shared->disagree || !rules_fit_together(&shared->list))
+    if (shared->disagree || !rules_fit_together(&shared->table))
         return fail(context, PALUT_ERROR_MISMATCH,
                     "the images differ in their kept indices or stored ranges, so one palette "
                     "cannot serve them all");
     bool has_spares = false;
     if (!options->compact)
-        TRY(enrol_spares(context, shared, &has_spares));
-    const plan_request request = {&shared->list, &shared->seen, (method)options->by, !has_spares,
-                                  options->find_runs};
+        TRY(add_spares(context, shared, &has_spares));
+    const plan_request request = {&shared->table, &shared->adjacent, (method)options->by,
+                                  !has_spares, options->find_runs};
     TRY(plan_make(context, &request, &shared->made));
     shared->finished = true;
     return PALUT_OK;
@@ -212,8 +214,8 @@ palut_status palut_shared_order_apply(palut_context *context, const palut_shared
         return fail(context, PALUT_ERROR_ARGUMENT, "the shared order is not finished");
     palut_reorder_report unwanted;
     report = report ? report : &unwanted;
-    roster own;
-    TRY(roster_draw_up(context, image, &shared->options, &own, report));
+    entry_table own;
+    TRY(entries_prepare(context, image, &shared->options, &own, report));
     plan made = shared->made;
     for (size_t i = 0; i < own.size; i++) {
         const uint32_t number = color_set_find(&shared->colors, color_pack(own.colors[i]));

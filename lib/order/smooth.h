@@ -1,10 +1,10 @@
 #ifndef PALUT_ORDER_SMOOTH_H
 #define PALUT_ORDER_SMOOTH_H
 
-#include "order/survey.h"
+#include "order/adjacency.h"
 
 /* Rearranges `entries` so that pixels which touch have indices that differ little, which suits
  * PNG's filters. */
-void smooth_order(const survey *seen, uint8_t *entries, size_t count);
+void smooth_order(const adjacency *adjacent, uint8_t *entries, size_t count);
 
 #endif

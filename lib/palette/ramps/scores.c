@@ -7,8 +7,9 @@
 #include <string.h>
 
 /* Scores are logarithms of odds, roughly, so evidence of different kinds adds. No weight here is
- * derived: each was found by trial, for the most artists' neighbours that come together again in
- * the shuffled palettes of tests/bench/job_reorder.py. Other art may score lower than those do. */
+ * derived: each was merely tried on the shuffled palettes of tests/bench/job_reorder.py, which
+ * counts the artists' neighbours that come together again. Other art may score lower than those do.
+ */
 
 /* A ramp's steps change lightness freely, chroma less and hue least. */
 static const float CHROMA_WEIGHT = 2.5F;

@@ -1,4 +1,4 @@
-#include "order/roster.h"
+#include "order/entries.h"
 
 #include "core/color.h"
 #include "core/color_set.h"
@@ -120,54 +120,54 @@ static void merge_repeats(palut_image *image, const entry_rules *rules,
         image_remap_indices(image, index_of);
 }
 
-static void count_use(const palut_image *image, roster *list) {
+static void count_use(const palut_image *image, entry_table *table) {
     uint32_t pixels[MAX_INDEXED];
     image_count_indices(image, pixels);
-    for (size_t i = 0; i < list->size; i++) {
-        list->colors[i] = image->palette[i];
-        list->pixels[i] = pixels[i];
-        list->rules[i].needed = pixels[i] > 0 || is_held(list->rules[i]) ||
-                                (image->has_background && image->background[0] == i);
+    for (size_t i = 0; i < table->size; i++) {
+        table->colors[i] = image->palette[i];
+        table->pixels[i] = pixels[i];
+        table->rules[i].needed = pixels[i] > 0 || is_held(table->rules[i]) ||
+                                 (image->has_background && image->background[0] == i);
     }
     for (size_t r = 0; r < image->range_count; r++)
-        list->rules[image->ranges[r].low].needed = true;
+        table->rules[image->ranges[r].low].needed = true;
 }
 
 /* Entries alike in colour and use are told apart by which is met first in the picture. */
-static void rank_twins(const palut_image *image, roster *list) {
-    for (size_t i = 0; i < list->size; i++) {
+static void rank_twins(const palut_image *image, entry_table *table) {
+    for (size_t i = 0; i < table->size; i++) {
         size_t alike = 0;
-        for (size_t j = 0; j < list->size && list->pixels[i] > 0; j++)
-            alike +=
-                list->pixels[j] == list->pixels[i] && color_equal(list->colors[j], list->colors[i]);
+        for (size_t j = 0; j < table->size && table->pixels[i] > 0; j++)
+            alike += table->pixels[j] == table->pixels[i] &&
+                     color_equal(table->colors[j], table->colors[i]);
         if (alike > 1) {
             const uint8_t *first = memchr(image->samples, (int)i, image->pixel_count);
-            list->rules[i].rank = (uint64_t)(first - image->samples);
+            table->rules[i].rank = (uint64_t)(first - image->samples);
         }
     }
 }
 
-palut_status roster_draw_up(palut_context *context, palut_image *image,
-                            const palut_reorder_options *options, roster *list,
-                            palut_reorder_report *report) {
+palut_status entries_prepare(palut_context *context, palut_image *image,
+                             const palut_reorder_options *options, entry_table *table,
+                             palut_reorder_report *report) {
     const bool was_indexed = image->type == PALUT_PIXEL_INDEXED;
     if (!was_indexed) {
         TRY(make_indexed(context, image));
         if (memchr(options->keep, true, sizeof options->keep))
             warning(context, "a true-colour image has no indices to keep");
     }
-    *list = (roster){.size = image->palette_size};
-    *report = (palut_reorder_report){.old_size = list->size};
+    *table = (entry_table){.size = image->palette_size};
+    *report = (palut_reorder_report){.old_size = table->size};
     for (size_t i = 0; i < MAX_INDEXED; i++) {
-        report->new_index[i] = (int16_t)(i < list->size ? (int)i : NO_ENTRY);
+        report->new_index[i] = (int16_t)(i < table->size ? (int)i : NO_ENTRY);
         report->masked_index[i] = NO_ENTRY;
     }
-    bind_entries(image, was_indexed ? options->keep : NULL, list->rules);
+    bind_entries(image, was_indexed ? options->keep : NULL, table->rules);
     if (options->compact)
-        merge_repeats(image, list->rules, report);
-    count_use(image, list);
+        merge_repeats(image, table->rules, report);
+    count_use(image, table);
     if (options->mask)
-        TRY(roster_split_by_mask(context, image, options->mask, list, report));
-    rank_twins(image, list);
+        TRY(entries_split_by_mask(context, image, options->mask, table, report));
+    rank_twins(image, table);
     return PALUT_OK;
 }

@@ -1,8 +1,8 @@
 /* The entries that are to be put in order, and the rules that bind them. */
-#ifndef PALUT_ORDER_ROSTER_H
-#define PALUT_ORDER_ROSTER_H
+#ifndef PALUT_ORDER_ENTRIES_H
+#define PALUT_ORDER_ENTRIES_H
 
-#include "order/survey.h"
+#include "image/image.h"
 
 enum { NO_ENTRY = -1 };
 
@@ -10,17 +10,17 @@ typedef struct entry_rules {
     int16_t pin;   /* the index that it must have, or NO_ENTRY */
     int16_t next;  /* the entry that must follow it in a stored range, or NO_ENTRY */
     bool follows;  /* it is some entry's `next` */
-    bool masked;   /* it belongs in the mask's run */
+    bool masked;   /* it belongs in the mask's block */
     bool needed;   /* a pixel, a pin, a stored range or the background depends on it */
     uint64_t rank; /* orders twins, where possible without regard to their old indices */
 } entry_rules;
 
-typedef struct roster {
+typedef struct entry_table {
     size_t size;
     palut_color colors[MAX_INDEXED];
     uint64_t pixels[MAX_INDEXED];
     entry_rules rules[MAX_INDEXED];
-} roster;
+} entry_table;
 
 static inline bool is_in_block(entry_rules rules) {
     return rules.follows || rules.next != NO_ENTRY;
@@ -32,14 +32,14 @@ static inline bool is_held(entry_rules rules) {
 }
 
 /* Makes the image indexed, merges its repeats and splits it by the mask, as the options ask. The
- * roster then lists the image's palette, and the report maps the old indices to that palette. */
-palut_status roster_draw_up(palut_context *context, palut_image *image,
-                            const palut_reorder_options *options, roster *list,
-                            palut_reorder_report *report);
+ * table then lists the image's palette, and the report maps the old indices to that palette. */
+palut_status entries_prepare(palut_context *context, palut_image *image,
+                             const palut_reorder_options *options, entry_table *table,
+                             palut_reorder_report *report);
 
 /* Gives the pixels under the mask entries of their own. */
-palut_status roster_split_by_mask(palut_context *context, palut_image *image,
-                                  const palut_image *mask, roster *list,
-                                  palut_reorder_report *report);
+palut_status entries_split_by_mask(palut_context *context, palut_image *image,
+                                   const palut_image *mask, entry_table *table,
+                                   palut_reorder_report *report);
 
 #endif

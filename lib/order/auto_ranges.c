@@ -12,7 +12,7 @@ palut_status palut_image_auto_ranges(palut_context *context, palut_image *image)
         return fail(context, PALUT_ERROR_MISMATCH,
                     "no run of colours was found that could cycle; name the entries with --range");
 
-    /* Where an artist has painted loops, the open ramps are the shading of things that stand. */
+    /* Where an artist has painted loops, the ramps are the shading of things that stand. */
     const bool has_loop = runs->run[0].closed; /* loops are ranked first */
     if (!has_loop)
         warning(context, "no run of colours closes into a loop, so every ramp cycles; "

@@ -1,44 +1,45 @@
-#ifndef PALUT_ORDER_LINEUP_H
-#define PALUT_ORDER_LINEUP_H
+#ifndef PALUT_ORDER_ENTRY_LIST_H
+#define PALUT_ORDER_ENTRY_LIST_H
 
 #include "image/ranges.h"
-#include "order/survey.h"
+#include "order/affinity.h"
 
 #include <stdlib.h>
 
 enum { SHORTEST_RUN = 3 };
 
-/* A list of entries, with what the picture says of them. Runs are ranges of places in the list. */
-typedef struct lineup {
+/* A list of entries, with what the picture says of them. A place is a position in the list, and
+ * the ends of the runs found in it are places. */
+typedef struct entry_list {
     const uint8_t *entries;
     size_t count;
-    const survey *seen;
+    const adjacency *adjacent;
     const affinity *near;
     const uint64_t *pixels; /* by entry */
-} lineup;
+} entry_list;
 
-static inline float near_at(const lineup *line, size_t a, size_t b) {
-    return line->near->of[line->entries[a]][line->entries[b]];
+static inline float affinity_at(const entry_list *list, size_t a, size_t b) {
+    return list->near->of[list->entries[a]][list->entries[b]];
 }
 
-static inline uint64_t pixels_at(const lineup *line, size_t at) {
-    return line->pixels[line->entries[at]];
+static inline uint64_t pixels_at(const entry_list *list, size_t at) {
+    return list->pixels[list->entries[at]];
 }
 
-static inline uint64_t pixels_between(const lineup *line, size_t low, size_t high) {
+static inline uint64_t pixels_between(const entry_list *list, size_t low, size_t high) {
     uint64_t sum = 0;
     for (size_t at = low; at <= high; at++)
-        sum += pixels_at(line, at);
+        sum += pixels_at(list, at);
     return sum;
 }
 
 /* A pattern that repeats uses its entries about equally; a ring that comes by chance does not.
  * This is the rarest entry's pixels as a part of the mean. */
-static inline float evenness(const lineup *line, size_t low, size_t high) {
+static inline float evenness(const entry_list *list, size_t low, size_t high) {
     uint64_t fewest = UINT64_MAX;
     for (size_t at = low; at <= high; at++)
-        fewest = pixels_at(line, at) < fewest ? pixels_at(line, at) : fewest;
-    return (float)(fewest * (high - low + 1)) / (float)pixels_between(line, low, high);
+        fewest = pixels_at(list, at) < fewest ? pixels_at(list, at) : fewest;
+    return (float)(fewest * (high - low + 1)) / (float)pixels_between(list, low, high);
 }
 
 static inline int32_t color_step(palut_color p, palut_color q) {
