@@ -27,6 +27,10 @@ static const struct {
     {"no-still-entry", "use --layout pair"},
 
     /* Orders */
+    {"too-many-entries",
+     "reduce them with `palut extract-palette --colors 256` and `palut apply-palette`"},
+    {"no-run", "name the entries with --range"},
+    {"no-loop", "--ranges-out writes them for you to choose from"},
 
     /* Shaders */
 };

@@ -9,14 +9,14 @@ palut_status palut_image_auto_ranges(palut_context *context, palut_image *image)
     TRY(palut_image_reorder(context, image, &options, &report));
     const palut_runs *runs = &report.runs;
     if (runs->count == 0)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "no run of colours was found that could cycle; name the entries with --range");
+        return fail_for(context, "no-run", PALUT_ERROR_MISMATCH,
+                        "no run of colours was found that could cycle");
 
     /* Where an artist has painted loops, the ramps are the shading of things that stand. */
     const bool has_loop = runs->run[0].closed; /* loops are ranked first */
     if (!has_loop)
-        warning(context, "no run of colours closes into a loop, so every ramp cycles; "
-                         "--ranges-out writes them for you to choose from");
+        warning_for(context, "no-loop",
+                    "no run of colours closes into a loop, so every ramp cycles");
     palut_range_list list = {0};
     for (size_t i = 0; i < runs->count; i++)
         if (runs->run[i].closed || !has_loop)

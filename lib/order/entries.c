@@ -58,10 +58,8 @@ static palut_status make_indexed(palut_context *context, palut_image *image) {
     if (!indices || !number_colors(image, &set, indices)) {
         status = fail_memory(context);
     } else if (set.size > MAX_INDEXED) {
-        status = fail(context, PALUT_ERROR_MISMATCH,
-                      "has %zu colours, and an indexed image holds 256; reduce them with `palut "
-                      "extract-palette --colors 256` and `palut apply-palette`",
-                      set.size);
+        status = fail_for(context, "too-many-entries", PALUT_ERROR_MISMATCH,
+                          "has %zu colours, and an indexed image holds 256", set.size);
     } else {
         if (needs_16_bits(image))
             warning(context, "16-bit samples are rounded to 8 bits, as a palette holds no more");
@@ -101,6 +99,7 @@ static void bind_entries(const palut_image *image, const bool *keep, entry_rules
 static void merge_repeats(palut_image *image, const entry_rules *rules,
                           palut_reorder_report *report) {
     uint8_t index_of[MAX_INDEXED] = {0};
+    uint16_t histogram[MAX_INDEXED] = {0};
     bool merged = false;
     for (size_t i = 0; i < image->palette_size; i++) {
         size_t first = is_held(rules[i]) ? i : 0;
@@ -108,13 +107,11 @@ static void merge_repeats(palut_image *image, const entry_rules *rules,
                (is_held(rules[first]) || !color_equal(image->palette[first], image->palette[i])))
             first++;
         report->new_index[i] = index_of[i] = (uint8_t)first;
-        if (first == i)
-            continue;
-        merged = true;
-        image->histogram[first] =
-            (uint16_t)min_size(UINT16_MAX, (size_t)image->histogram[first] + image->histogram[i]);
-        image->histogram[i] = 0;
+        merged = merged || first != i;
+        histogram[first] =
+            (uint16_t)min_size(UINT16_MAX, (size_t)histogram[first] + image->histogram[i]);
     }
+    image_set_histogram(image, histogram);
     /* A range of one entry binds nothing, so its entry may have been merged. */
     if (merged)
         image_remap_indices(image, index_of);

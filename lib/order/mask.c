@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Half of the full scale, both. */
 enum { LIGHT_LUMA = 127500, OPAQUE_ALPHA = 128 };
@@ -75,7 +76,7 @@ static uint16_t part_of(uint16_t frequency, uint64_t part, uint64_t whole) {
     return (uint16_t)((frequency * part + whole - 1) / whole);
 }
 
-static size_t split_entry(palut_image *image, entry_table *table, size_t entry, uint64_t inside,
+static size_t split_entry(uint16_t *histogram, entry_table *table, size_t entry, uint64_t inside,
                           palut_reorder_report *report) {
     const size_t twin = claim_entry(table, report);
     const uint64_t all = table->pixels[entry];
@@ -84,8 +85,8 @@ static size_t split_entry(palut_image *image, entry_table *table, size_t entry, 
         (entry_rules){NO_ENTRY, NO_ENTRY, .masked = true, .needed = true, .rank = twin};
     table->pixels[twin] = inside;
     table->pixels[entry] = all - inside;
-    image->histogram[twin] = part_of(image->histogram[entry], inside, all);
-    image->histogram[entry] = part_of(image->histogram[entry], all - inside, all);
+    histogram[twin] = part_of(histogram[entry], inside, all);
+    histogram[entry] = part_of(histogram[entry], all - inside, all);
     for (size_t old = 0; old < report->old_size; old++)
         if (report->new_index[old] == (int16_t)entry)
             report->masked_index[old] = (int16_t)twin;
@@ -116,15 +117,19 @@ static palut_status split_entries(palut_context *context, palut_image *image, co
     if (total_inside == 0)
         warning(context, "the mask has no light, opaque pixel, so it selects nothing");
 
+    uint16_t histogram[MAX_INDEXED];
+    memcpy(histogram, image->histogram, sizeof histogram);
     uint8_t masked_entry[MAX_INDEXED] = {0};
     for (size_t i = 0; i < old_size; i++) {
         const bool splits = inside[i] > 0 && !table->rules[i].masked;
-        masked_entry[i] = (uint8_t)(splits ? split_entry(image, table, i, inside[i], report) : i);
+        masked_entry[i] =
+            (uint8_t)(splits ? split_entry(histogram, table, i, inside[i], report) : i);
     }
     uint8_t *indices = image_edit_samples(image, SAME_LOOK);
     for (size_t i = 0; i < image->pixel_count; i++)
         if (covered[i])
             indices[i] = masked_entry[indices[i]];
+    image_set_histogram(image, histogram);
     image_set_palette(image, table->colors, table->size, SAME_LOOK);
     return PALUT_OK;
 }

@@ -43,6 +43,7 @@
 #ifndef PALUT_ORDER_PLAN_H
 #define PALUT_ORDER_PLAN_H
 
+#include "image/cost.h"
 #include "order/adjacency.h"
 #include "order/entries.h"
 
@@ -81,9 +82,10 @@ palut_status plan_make(palut_context *context, const plan_request *request, plan
  * indices. The plan's index_of must be by the image's own indices. */
 void plan_apply(const plan *made, palut_image *image, palut_reorder_report *report);
 
-/* Plans and applies whichever order makes the smallest file. `input` is the image as it was before
- * the entry table was drawn up, or NULL if it would not do as an outcome. */
-palut_status plan_smallest(palut_context *context, plan_request request, const palut_image *input,
-                           palut_image *image, palut_reorder_report *report);
+/* Plans and applies whichever order costs least. `input` is the image as it was before its entries
+ * were prepared, or NULL if that would not do as an outcome; if it costs less, the two trade
+ * places. */
+palut_status plan_smallest(palut_context *context, image_cost *cost, plan_request request,
+                           palut_image *input, palut_image *image, palut_reorder_report *report);
 
 #endif

@@ -1,5 +1,7 @@
 #include "order/plan.h"
 
+#include "formats/cost.h"
+
 #include <stdlib.h>
 
 static palut_status plan_and_apply(palut_context *context, const plan_request *request,
@@ -10,7 +12,7 @@ static palut_status plan_and_apply(palut_context *context, const plan_request *r
     return PALUT_OK;
 }
 
-static palut_status reorder(palut_context *context, const palut_image *input, palut_image *image,
+static palut_status reorder(palut_context *context, palut_image *input, palut_image *image,
                             const palut_reorder_options *options, palut_reorder_report *report) {
     entry_table table;
     TRY(entries_prepare(context, image, options, &table, report));
@@ -23,8 +25,9 @@ static palut_status reorder(palut_context *context, const palut_image *input, pa
             return fail_memory(context);
     }
     const plan_request request = {&table, adjacent, by, options->compact, options->find_runs};
-    const palut_status status = by_size ? plan_smallest(context, request, input, image, report)
-                                        : plan_and_apply(context, &request, image, report);
+    const palut_status status =
+        by_size ? plan_smallest(context, png_cost, request, input, image, report)
+                : plan_and_apply(context, &request, image, report);
     free(adjacent);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "order/runs.h"
 
+#include "core/box.h"
 #include "order/loops.h"
 
 #include <stdlib.h>
@@ -89,49 +90,45 @@ void runs_find_within(const entry_list *list, size_t start, size_t size, palut_r
 
 typedef struct extent {
     uint64_t pixels;
-    uint32_t left, top, right, bottom; /* the last two are exclusive */
+    box bounds;
 } extent;
 
-static void extend(extent *box, extent more) {
-    if (box->pixels == 0 || more.pixels == 0) {
-        *box = box->pixels ? *box : more;
-        return;
-    }
-    *box = (extent){box->pixels + more.pixels, more.left < box->left ? more.left : box->left,
-                    more.top < box->top ? more.top : box->top,
-                    more.right > box->right ? more.right : box->right,
-                    more.bottom > box->bottom ? more.bottom : box->bottom};
-}
-
 static void measure_frame(const palut_image *image, const image_frame *frame, const uint8_t *run_of,
-                          extent *boxes) {
+                          extent *extents) {
     const uint8_t *row = image->samples + frame->first_pixel;
     for (uint32_t y = frame->y; y < frame->y + frame->height; y++, row += frame->width) {
         for (uint32_t start = 0, end = 1; start < frame->width; start = end++) {
             while (end < frame->width && run_of[row[end]] == run_of[row[start]])
                 end++;
-            extend(&boxes[run_of[row[start]]],
-                   (extent){end - start, frame->x + start, y, frame->x + end, y + 1});
+            extent *found = &extents[run_of[row[start]]];
+            found->pixels += end - start;
+            found->bounds =
+                box_union(found->bounds, (box){frame->x + start, y, frame->x + end, y + 1});
         }
     }
 }
 
 void runs_measure(const palut_image *image, palut_runs *runs) {
-    /* Still entries fall in one more box, past the runs' own. */
-    extent boxes[COUNT_OF(runs->run) + 1] = {{0}};
+    /* Still entries fall in one more extent, past the runs' own. */
+    extent extents[COUNT_OF(runs->run) + 1];
+    for (size_t i = 0; i <= runs->count; i++)
+        extents[i] = (extent){0, EMPTY_BOX};
     uint8_t run_of[MAX_INDEXED];
     memset(run_of, (int)runs->count, sizeof run_of);
     for (size_t i = 0; i < runs->count; i++)
         for (size_t index = runs->run[i].range.low; index <= runs->run[i].range.high; index++)
             run_of[index] = (uint8_t)i;
     for (size_t i = 0; i < image->frame_count; i++)
-        measure_frame(image, &image->frames[i], run_of, boxes);
+        measure_frame(image, &image->frames[i], run_of, extents);
     runs->image_pixels = image->pixel_count;
     for (size_t i = 0; i < runs->count; i++) {
-        const extent box = boxes[i];
-        runs->run[i] =
-            (palut_run){runs->run[i].range,   runs->run[i].closed, box.pixels, box.left, box.top,
-                        box.right - box.left, box.bottom - box.top};
+        const box bounds = extents[i].pixels ? extents[i].bounds : (box){0};
+        palut_run *run = &runs->run[i];
+        run->pixels = extents[i].pixels;
+        run->x = bounds.left;
+        run->y = bounds.top;
+        run->width = bounds.right - bounds.left;
+        run->height = bounds.bottom - bounds.top;
     }
 }
 

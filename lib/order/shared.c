@@ -190,10 +190,9 @@ static palut_status add_spares(palut_context *context, palut_shared_order *share
 palut_status palut_shared_order_finish(palut_context *context, palut_shared_order *shared) {
     const palut_reorder_options *options = &shared->options;
     if (shared->needed.size > MAX_INDEXED)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "the images use %zu entries in all, and a palette holds 256; reduce them with "
-                    "`palut extract-palette --colors 256` and `palut apply-palette`",
-                    shared->needed.size);
+        return fail_for(context, "too-many-entries", PALUT_ERROR_MISMATCH,
+                        "the images use %zu entries in all, and a palette holds 256",
+                        shared->needed.size);
     if (shared->disagree || !rules_fit_together(&shared->table))
         return fail(context, PALUT_ERROR_MISMATCH,
                     "the images differ in their kept indices or stored ranges, so one palette "

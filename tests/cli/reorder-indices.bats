@@ -237,6 +237,16 @@ json() {
     cmp in.png out.png
 }
 
+@test "--by size stores the pixels afresh even if no entry moves" {
+    local row=0,0,1,0,1,1,0,0,0,1,0,0,0,1,1,0
+    png make in.png --palette K,W --interlace $row $row $row $row
+    reorder --by size
+    gives 000000,ffffff png palette out.png
+    gives "16x4 indexed 1" png header out.png
+    gives "$row $row $row $row" png samples out.png
+    (($(wc -c <out.png) < $(wc -c <in.png)))
+}
+
 @test "a loop is found in a small tile" {
     local row=4,0,3,5,1,2,4,0,3,5,1,2
     png make in.png --palette W,R,K,G,B,808080 $row $row
