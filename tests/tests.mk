@@ -63,6 +63,7 @@ lint: $(TIDY_STAMPS)
 	clang-format --dry-run -Werror $(C_FILES)
 	shellcheck -x $(SHELL_FILES)
 	mandoc -T lint -W warning man/*.[1-8]
+	flake8 $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --scripts-are-modules --cache-dir $(BUILD)/mypy $(PYTHON_FILES)
 
 format:

@@ -1,0 +1,140 @@
+"""Holds cmd/ and lib/ to the layout that libpalut(3) describes.
+
+Usage, from the top of the tree: layout.py BUILD, where BUILD holds the library's objects.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# Lowest first. Each may use only those before it.
+FOLDERS = "core image formats palette lut cycle order motion gpu preview".split()
+ADVICE = Path("cmd/support/advice.c")
+
+STRING = r'"(?:\\.|[^"\\\n])*"'
+CHARACTER = r"'(?:\\.|[^'\\\n])*'"
+COMMENT = r"/\*(?s:.*?)\*/|//.*"
+# --name anywhere, or -x as a word among others.
+OPTION = re.compile(r'(?<![\w-])--[a-z][a-z-]*|(?<=[ (`])-[A-Za-z](?![\w-])|(?<=")-[A-Za-z](?= )')
+
+
+class Source:
+    """A C file, without its comments."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.code = re.sub(
+            f"({STRING}|{CHARACTER})|{COMMENT}",
+            lambda found: found[1] or "\n" * found[0].count("\n"),
+            path.read_text(encoding="utf-8"),
+        )
+
+    def find(self, pattern: str) -> Iterator[tuple[str, re.Match[str]]]:
+        """Each match, after its place as FILE:LINE."""
+        for found in re.finditer(pattern, self.code):
+            line = self.code.count("\n", 0, found.start()) + 1
+            yield f"{self.path}:{line}", found
+
+    def includes(self) -> Iterator[tuple[str, Path]]:
+        """The files of this tree that it includes, sought where the compiler seeks them."""
+        for place, found in self.find(r'#\s*include\s*["<](.*?)[">]'):
+            paths = [Path(os.path.normpath(base / found[1])) for base in (self.path.parent, Path("lib"))]
+            if included := next(filter(Path.is_file, paths), None):
+                yield place, included
+
+
+def sources(top: str) -> list[Source]:
+    return [Source(path) for path in sorted(Path(top).rglob("*.[ch]"))]
+
+
+def level(path: Path) -> int:
+    """The public headers are below every folder, and all that is not in the order is above."""
+    if path.parts[:2] in (("lib", "palut.h"), ("lib", "palut")):
+        return -1
+    known = path.parts[0] == "lib" and path.parts[1] in FOLDERS
+    return FOLDERS.index(path.parts[1]) if known else len(FOLDERS)
+
+
+def unplaced_files(library: list[Source]) -> Iterator[str]:
+    for source in library:
+        if level(source.path) == len(FOLDERS):
+            yield f"{source.path}: is in none of the FOLDERS of tests/lint/layout.py"
+
+
+def upward_includes(library: list[Source]) -> Iterator[str]:
+    for source in library:
+        for place, included in source.includes():
+            if level(included) > level(source.path):
+                yield f"{place}: includes {included}, which is above it"
+
+
+def upward_calls(library: list[Source], build: Path) -> Iterator[str]:
+    """palut.h declares functions of every folder, so only the objects show who calls whom."""
+    paths = [source.path for source in library if source.path.suffix == ".c"]
+    objects = {str(build / path.with_suffix(".o")): path for path in paths}
+    listing = subprocess.check_output(["nm", "-APg", *objects], text=True)
+    symbols = [(objects[file], name, kind) for file, name, kind in re.findall(r"(.*): (\S+) (\w)", listing)]
+    homes = {name: path for path, name, kind in symbols if kind != "U"}
+    for path, name, kind in symbols:
+        if kind == "U" and name in homes and level(homes[name]) > level(path):
+            yield f"{path}: uses {name} of {homes[name]}, which is above it"
+
+
+def private_includes(commands: list[Source]) -> Iterator[str]:
+    for source in commands:
+        for place, included in source.includes():
+            if included.parts[0] == "lib" and included != Path("lib/palut.h"):
+                yield f"{place}: includes {included}, but cmd/ sees only palut.h"
+
+
+def named_options(library: list[Source]) -> Iterator[str]:
+    for source in library:
+        for place, found in source.find(rf"{CHARACTER}|{STRING}(?:\s*{STRING})*"):
+            joined = re.sub(r'(?<!\\)"\s*"', "", found[0])
+            for option in OPTION.findall(joined):
+                yield f"{place}: names the option {option}; give a cause, and a row in {ADVICE}"
+
+
+def changes_set_by_hand(library: list[Source]) -> Iterator[str]:
+    for source in library:
+        if source.path.parts[1] != "image":
+            for place, _ in source.find(r"(->|\.)\s*changes\s*([-+|&^]?=(?!=)|\+\+|--)"):
+                yield f"{place}: sets `changes`, which is for lib/image/edit.h to do"
+
+
+def unmatched_causes(library: list[Source]) -> Iterator[str]:
+    """A cause is a string in the second argument of a call, and the first string of a row."""
+    call = r"\b(?:fail_for|warning_for|set_message|term_for)\s*\([^,]*,([^,]*),"
+    causes = {
+        cause: place
+        for source in library
+        for place, found in source.find(call)
+        for cause in re.findall(STRING, found[1])
+    }
+    rows = {found[1]: place for place, found in Source(ADVICE).find(rf"\{{\s*({STRING})\s*,")}
+    for cause in sorted(causes.keys() - rows.keys()):
+        yield f"{causes[cause]}: the cause {cause} has no row in {ADVICE}"
+    for cause in sorted(rows.keys() - causes.keys()):
+        yield f"{rows[cause]}: nothing in lib/ gives the cause {cause}"
+
+
+def main() -> None:
+    library = sources("lib")
+    faults = [
+        *unplaced_files(library),
+        *upward_includes(library),
+        *upward_calls(library, Path(sys.argv[1])),
+        *private_includes(sources("cmd")),
+        *named_options(library),
+        *changes_set_by_hand(library),
+        *unmatched_causes(library),
+    ]
+    if faults:
+        sys.exit("\n".join(faults))
+
+
+if __name__ == "__main__":
+    main()
