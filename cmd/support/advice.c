@@ -6,6 +6,21 @@ static const struct {
     const char *cause, *advice;
 } rows[] = {
     /* What the library's arguments are called here. */
+    {"by-nearest", "--by nearest"},
+    {"colors", "--colors"},
+    {"depth", "--depth"},
+    {"dither", "--dither"},
+    {"format-raw", "convert-palette --input-format raw"},
+    {"from", "--from"},
+    {"index-in-gray", "--index-in gray"},
+    {"index-texture", "the texture from -o, which holds the indices"},
+    {"inexact-modes", "--mode nearest or --mode smooth"},
+    {"layout", "--layout"},
+    {"layout-blend", "--layout blend"},
+    {"size", "--size"},
+    {"size-auto", "--size auto"},
+    {"to", "--to"},
+    {"transparent", "--transparent"},
     {"fps", "--fps"},
     {"over", "the picture for --over"},
 
@@ -14,8 +29,27 @@ static const struct {
     {"not-indexed", "make it one with apply-palette, reorder-indices or build-cycle --auto"},
 
     /* Palettes */
+    {"maybe-triples", "for raw triples use convert-palette --input-format raw"},
+    {"maybe-vga", "convert-palette --input-format raw or vga settles it"},
+    {"more-palettes", "convert-palette --input-format raw gives them all"},
+    {"read-only-format", "choose another with --format"},
+    {"format-too-small", "use hex, gpl or png, or extract-palette --colors"},
+    {"full-palette", "give one up with --transparent INDEX"},
+    {"no-transparent-entry", "use --transparent INDEX or --transparent append"},
+    {"blended-alpha", "extract-palette --alpha makes one that can"},
+    {"no-indices", "use --by nearest or exact"},
+    {"stray", "check-palette lists every stray"},
+    {"stray-alpha", "check-palette --alpha lists every stray"},
 
     /* LUTs */
+    {"not-a-lut", "a palette goes with --from"},
+    {"unclear-layout", "name one with --input-layout"},
+    {"several-partners", "make them agree, or use --majority"},
+    {"unlike-frames", "use extract-palette on the first and edit that"},
+    {"colliding-colors", "--size auto finds a size at which all are"},
+    {"inexact-colors", "use a larger --size"},
+    {"resampled-lut", "build-lut can make one that is"},
+    {"dark-3dl", "use --layout cube"},
 
     /* Cycles */
     {"no-range", "give --range LO-HI or --ranges FILE, or store ranges with build-cycle"},
@@ -33,6 +67,7 @@ static const struct {
     {"no-loop", "--ranges-out writes them for you to choose from"},
 
     /* Shaders */
+    {"text-lut", "convert-lut makes an image of it"},
 };
 
 const char *advise(void *user, const char *cause) {

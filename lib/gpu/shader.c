@@ -62,8 +62,8 @@ static palut_status plan_lut(palut_context *context, const palut_shader_options 
     lut_grid grid;
     TRY(grid_choose(context, options->lut_layout, options->size, &grid));
     if (grid.layout->width == NOT_AN_IMAGE)
-        return fail(context, PALUT_ERROR_ARGUMENT,
-                    "a %s file is no texture; convert-lut makes an image of it", grid.layout->name);
+        return fail_for(context, "text-lut", PALUT_ERROR_ARGUMENT, "a %s file is no texture",
+                        grid.layout->name);
     const palut_interp usual =
         grid.size == MAX_NODES ? PALUT_INTERP_NEAREST : PALUT_INTERP_TETRAHEDRAL;
     self->functions = "lut.glsl";
@@ -86,10 +86,13 @@ static palut_status plan_cycle(palut_context *context, const palut_shader_option
         [PALUT_PACK_PAIR] = "pair", [PALUT_PACK_SINGLE] = "single", [PALUT_PACK_BLEND] = "blend"};
     if (options->pack_layout == PALUT_PACK_BLEND && options->index_in_gray)
         return fail(context, PALUT_ERROR_ARGUMENT,
-                    "--index-in gray cannot go with --layout blend, whose RGB holds the picture");
+                    "%s cannot go with %s, whose RGB holds the picture",
+                    term_for(context, "index-in-gray", "an index in grey"),
+                    term_for(context, "layout-blend", "the blend layout"));
     self->functions = "cycle.glsl";
     define(self, "PALUT_FUNCTION", "cycle");
-    define(self, "PALUT_PICTURE", "the texture from -o, which holds the indices");
+    define(self, "PALUT_PICTURE",
+           term_for(context, "index-texture", "the texture that holds the indices"));
     define(self, "PALUT_LAYOUT", layouts[options->pack_layout]);
     define(self, "PALUT_INDEX_IN", options->index_in_gray ? "gray" : "alpha");
     if (options->pack_layout == PALUT_PACK_BLEND)

@@ -12,8 +12,8 @@ static palut_status read_text(palut_context *context, palut_bytes bytes, palut_l
                  : threedl_is_possible(text) ? PALUT_LUT_3DL
                                              : PALUT_LUT_UNSTATED;
     if (!layout)
-        return fail(context, PALUT_ERROR_FORMAT,
-                    "not a LUT: expected a PNG, .cube or .3dl file; a palette goes with --from");
+        return fail_for(context, "not-a-lut", PALUT_ERROR_FORMAT,
+                        "not a LUT: expected a PNG, .cube or .3dl file");
     const lut_label label = label_of_text(text);
     lut->kind = LUT_TABLE;
     lut->file.layout = layout;

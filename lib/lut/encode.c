@@ -61,18 +61,20 @@ static uint32_t default_size(lut_chain chain, palut_lut_layout layout) {
 
 static palut_status choose_depth(palut_context *context, lut_chain chain,
                                  const palut_lut_encode_options *options, uint8_t *depth) {
+    const char *term = term_for(context, "depth", "a depth");
     if (layout_of(options->layout)->width == NOT_AN_IMAGE) {
+        if (options->depth)
+            return fail(context, PALUT_ERROR_ARGUMENT, "%s is for image layouts", term);
         *depth = options->layout == PALUT_LUT_3DL ? WRITTEN_3DL_DEPTH : 0;
-        return options->depth ? fail(context, PALUT_ERROR_ARGUMENT, "--depth is for image layouts")
-                              : PALUT_OK;
+        return PALUT_OK;
     }
     *depth = options->depth ? options->depth : 8;
     for (size_t i = 0; !options->depth && i < chain.count; i++)
         if (chain.links[i]->file.width && chain.links[i]->file.depth == 16)
             *depth = 16;
-    return *depth == 8 || *depth == 16
-               ? PALUT_OK
-               : fail(context, PALUT_ERROR_ARGUMENT, "--depth is 8 or 16, not %d", *depth);
+    if (*depth != 8 && *depth != 16)
+        return fail(context, PALUT_ERROR_ARGUMENT, "%s is 8 or 16, not %d", term, *depth);
+    return PALUT_OK;
 }
 
 static palut_status plan_file(palut_context *context, lut_chain chain, const color_swap *pins,
@@ -82,9 +84,10 @@ static palut_status plan_file(palut_context *context, lut_chain chain, const col
                              .nearest = options->smallest};
     TRY(choose_depth(context, chain, options, &info->depth));
     if (options->smallest && pins->sources.size == 0)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "--size auto needs named colours: from palettes, or in an exact 256-node LUT "
-                    "as palut wrote it");
+        return fail(
+            context, PALUT_ERROR_MISMATCH,
+            "%s needs named colours: from palettes, or in an exact 256-node LUT as palut wrote it",
+            term_for(context, "size-auto", "the smallest size"));
     if (options->smallest)
         TRY(pins_least_size(context, pins, info->layout, &info->size));
     lut_grid grid;
@@ -103,10 +106,9 @@ static void warn_of_resampling(const palut_context *context, lut_chain chain, ui
     for (size_t i = leading_swaps(chain); size < MAX_NODES && i < chain.count; i++) {
         const palut_lut *lut = chain.links[i];
         if (lut->file.nearest && lut->file.size != size) {
-            warning(context,
-                    "a LUT built for nearest sampling at size %u may not be exact at size %u; "
-                    "build-lut can make one that is",
-                    lut->file.size, size);
+            warning_for(context, "resampled-lut",
+                        "a LUT built for nearest sampling at size %u may not be exact at size %u",
+                        lut->file.size, size);
             return;
         }
     }

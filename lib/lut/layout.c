@@ -43,13 +43,14 @@ palut_status grid_choose(palut_context *context, palut_lut_layout layout, uint32
         return PALUT_OK;
     if (row->fixed)
         return fail(context, PALUT_ERROR_ARGUMENT,
-                    "the %s always has %u nodes an axis; for --size %u, name another --layout",
-                    row->name, row->default_size, size);
+                    "the %s always has %u nodes an axis; for %s %u, name another %s", row->name,
+                    row->default_size, term_for(context, "size", "size"), size,
+                    term_for(context, "layout", "layout"));
     if (row->width == ROOT_N_ACROSS)
         return fail(context, PALUT_ERROR_ARGUMENT,
-                    "--size counts nodes an axis, which in the %s layout is a square such as 16, "
-                    "36 or 64 (a 512x512 image), not %u",
-                    row->name, size);
+                    "%s counts nodes an axis, which in the %s layout is a square such as 16, 36 or "
+                    "64 (a 512x512 image), not %u",
+                    term_for(context, "size", "size"), row->name, size);
     return fail(context, PALUT_ERROR_ARGUMENT, "a LUT has %d to %d nodes an axis, not %u",
                 MIN_NODES, MAX_NODES, size);
 }

@@ -49,12 +49,11 @@ static palut_status fail_conflict(palut_context *context, const pairing *pairs, 
     while (!is_visible(pairs, first) ||
            vote_at(pairs, first).source != vote_at(pairs, second).source)
         first++;
-    return fail(context, PALUT_ERROR_MISMATCH,
-                "%s becomes %s at %s but %s at %s; make them agree, or use --majority",
-                color_to_name(color_opaque(pairs->from[first])).text,
-                color_to_name(color_opaque(pairs->to[first])).text, name_place(pairs, first).text,
-                color_to_name(color_opaque(pairs->to[second])).text,
-                name_place(pairs, second).text);
+    return fail_for(
+        context, "several-partners", PALUT_ERROR_MISMATCH, "%s becomes %s at %s but %s at %s",
+        color_to_name(color_opaque(pairs->from[first])).text,
+        color_to_name(color_opaque(pairs->to[first])).text, name_place(pairs, first).text,
+        color_to_name(color_opaque(pairs->to[second])).text, name_place(pairs, second).text);
 }
 
 static palut_status pair_strictly(palut_context *context, const pairing *pairs, color_swap *swap) {
@@ -152,8 +151,10 @@ palut_status palut_lut_from_palettes(palut_context *context, const palut_palette
                                      const palut_palette *to, const palut_swap_options *options,
                                      palut_lut **lut) {
     if (!from && options->mode == PALUT_SWAP_EXACT)
-        return fail(context, PALUT_ERROR_ARGUMENT,
-                    "--to needs --from, or else --mode nearest or --mode smooth");
+        return fail(context, PALUT_ERROR_ARGUMENT, "%s needs %s, or else %s",
+                    term_for(context, "to", "an edited palette"),
+                    term_for(context, "from", "a reference"),
+                    term_for(context, "inexact-modes", "the nearest or smooth mode"));
     if (from && from->size != to->size)
         return fail(context, PALUT_ERROR_MISMATCH,
                     "the reference palette has %zu entries but the edited one has %zu, so entry "
@@ -179,9 +180,8 @@ palut_status palut_lut_from_images(palut_context *context, const palut_image *fr
     if (from->width != to->width || from->height != to->height)
         return fail(context, PALUT_ERROR_MISMATCH, "the two images differ in size");
     if (!have_same_frames(from, to))
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "the two images differ in the number, size or place of their frames; use "
-                    "extract-palette on the first and edit that");
+        return fail_for(context, "unlike-frames", PALUT_ERROR_MISMATCH,
+                        "the two images differ in the number, size or place of their frames");
     palut_color *before = image_all_pixels(from);
     palut_color *after = image_all_pixels(to);
     const pairing pairs = {before, after, from->pixel_count, from};

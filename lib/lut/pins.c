@@ -155,9 +155,9 @@ static void warn_of_misses(const palut_context *context, const color_swap *pins,
                  name_pin(pins, pin).text, for_nearest ? " collides with " : "",
                  for_nearest ? name_pin(pins, winner).text : "");
     }
-    warning(context, "at size %u, %zu of %zu colours cannot be exact: %s%s; %s", size, missed->size,
-            pins->sources.size, names, missed->size > NAMED_MISSES ? " and more" : "",
-            for_nearest ? "--size auto finds a size at which all are" : "use a larger --size");
+    warning_for(context, for_nearest ? "colliding-colors" : "inexact-colors",
+                "at size %u, %zu of %zu colours cannot be exact: %s%s", size, missed->size,
+                pins->sources.size, names, missed->size > NAMED_MISSES ? " and more" : "");
 }
 
 palut_status pins_enforce(palut_context *context, const color_swap *pins, const lut_table *table,

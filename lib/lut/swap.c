@@ -22,10 +22,10 @@ void swap_free(color_swap *swap) {
     color_set_free(&swap->sources);
     free(swap->partners.data);
     free(swap->pages);
-    free(swap->changes);
+    free(swap->deltas);
 }
 
-static inline size_t change_place(const uint32_t *pages, uint32_t rgb) {
+static inline size_t delta_place(const uint32_t *pages, uint32_t rgb) {
     return pages[rgb / PAGE_COLORS] + rgb % PAGE_COLORS;
 }
 
@@ -42,16 +42,16 @@ palut_status swap_index(palut_context *context, color_swap *swap) {
             used += PAGE_COLORS;
         }
     }
-    swap->changes = calloc(used, sizeof *swap->changes);
-    if (!swap->changes)
+    swap->deltas = calloc(used, sizeof *swap->deltas);
+    if (!swap->deltas)
         return fail_memory(context);
     for (size_t i = 0; i < swap->sources.size; i++)
-        swap->changes[change_place(swap->pages, sources[i])] = sources[i] ^ swap_partner(swap, i);
+        swap->deltas[delta_place(swap->pages, sources[i])] = sources[i] ^ swap_partner(swap, i);
     return PALUT_OK;
 }
 
 uint32_t swap_color(const color_swap *swap, uint32_t rgb) {
-    return rgb ^ swap->changes[change_place(swap->pages, rgb)];
+    return rgb ^ swap->deltas[delta_place(swap->pages, rgb)];
 }
 
 static inline bool is_one_color(const uint8_t *block) {
@@ -63,38 +63,38 @@ static inline bool is_one_color(const uint8_t *block) {
 }
 
 /* Most of a sprite sheet is one transparent colour, so a block of RGBA often needs one look-up.
- * Returns all its changes ORed together. */
-static inline uint32_t swap_block(const uint32_t *pages, const uint32_t *changes, uint8_t *block) {
+ * Returns all its deltas ORed together. */
+static inline uint32_t swap_block(const uint32_t *pages, const uint32_t *deltas, uint8_t *block) {
     uint32_t changed = 0;
     if (is_one_color(block)) {
         const uint32_t pixel = load_le32(block);
-        changed = changes[change_place(pages, pixel & RGB_MASK)];
+        changed = deltas[delta_place(pages, pixel & RGB_MASK)];
         for (size_t i = 0; changed && i < BLOCK_PIXELS; i++)
             store_le32(block + 4 * i, pixel ^ changed);
         return changed;
     }
     for (size_t i = 0; i < BLOCK_PIXELS; i++) {
         const uint32_t pixel = load_le32(block + 4 * i);
-        const uint32_t change = changes[change_place(pages, pixel & RGB_MASK)];
-        store_le32(block + 4 * i, pixel ^ change);
-        changed |= change;
+        const uint32_t delta = deltas[delta_place(pages, pixel & RGB_MASK)];
+        store_le32(block + 4 * i, pixel ^ delta);
+        changed |= delta;
     }
     return changed;
 }
 
 bool swap_pixels(const color_swap *swap, uint8_t *pixels, size_t count, size_t pixel_bytes) {
     const uint32_t *pages = swap->pages;
-    const uint32_t *changes = swap->changes;
+    const uint32_t *deltas = swap->deltas;
     uint32_t changed = 0;
     for (; pixel_bytes == 4 && count >= BLOCK_PIXELS; count -= BLOCK_PIXELS) {
-        changed |= swap_block(pages, changes, pixels);
+        changed |= swap_block(pages, deltas, pixels);
         pixels += BLOCK_PIXELS * pixel_bytes;
     }
     for (; count--; pixels += pixel_bytes) {
         const uint32_t rgb = load_rgb(pixels);
-        const uint32_t change = changes[change_place(pages, rgb)];
-        store_rgb(pixels, rgb ^ change);
-        changed |= change;
+        const uint32_t delta = deltas[delta_place(pages, rgb)];
+        store_rgb(pixels, rgb ^ delta);
+        changed |= delta;
     }
     return changed != 0;
 }

@@ -10,7 +10,7 @@ typedef struct color_swap {
     buffer partners;   /* r, g, b for each source */
     /* After swap_index: what to XOR any colour with, found in two steps and without a branch. The
      * colours that differ only in the low bits of red share a page, and page 0 is all zero. */
-    uint32_t *pages, *changes;
+    uint32_t *pages, *deltas;
 } color_swap;
 
 /* The source must be new. Returns false when out of memory. */

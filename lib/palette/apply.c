@@ -89,13 +89,11 @@ static palut_color outcome(const remapping *plan, size_t number) {
 static palut_status fail_inexact(palut_context *context, const remapping *plan, size_t number) {
     const palut_color color = census_color(&plan->colors, number);
     const uint32_t entry = matcher_nearest(plan->matcher, color);
-    return fail(context, PALUT_ERROR_MISMATCH,
-                "%s at %s is not in the palette, whose nearest is %s (entry %u); check-palette%s "
-                "lists every stray",
-                color_to_name(color).text,
-                name_place(plan->image, plan->colors.uses[number].first).text,
-                color_to_name(plan->matcher->palette->colors[entry]).text, entry,
-                color.a == 255 ? "" : " --alpha");
+    return fail_for(context, color.a == 255 ? "stray" : "stray-alpha", PALUT_ERROR_MISMATCH,
+                    "%s at %s is not in the palette, whose nearest is %s (entry %u)",
+                    color_to_name(color).text,
+                    name_place(plan->image, plan->colors.uses[number].first).text,
+                    color_to_name(plan->matcher->palette->colors[entry]).text, entry);
 }
 
 /* In a palette that has levels of alpha, opaque and clear are two of them, and a short step to
@@ -117,11 +115,10 @@ static palut_status refuse_lost_blending(palut_context *context, const remapping
             palut_color color;
             image_read_pixels(image, i, 1, &color);
             if (loses_alpha(plan, color_set_find(&plan->colors.set, color_pack(color))))
-                return fail(context, PALUT_ERROR_MISMATCH,
-                            "the animation blends a partly transparent pixel at %s over earlier "
-                            "frames, and the palette cannot hold its alpha; extract-palette "
-                            "--alpha makes one that can",
-                            name_place(image, i).text);
+                return fail_for(context, "blended-alpha", PALUT_ERROR_MISMATCH,
+                                "the animation blends a partly transparent pixel at %s over "
+                                "earlier frames, and the palette cannot hold its alpha",
+                                name_place(image, i).text);
         }
     }
     return PALUT_OK;
@@ -133,10 +130,10 @@ static palut_status review(palut_context *context, const remapping *plan, bool *
     for (size_t i = 0; i < plan->colors.set.size; i++) {
         const palut_color color = census_color(&plan->colors, i);
         if (plan->choices[i].entry == NO_INDEX && plan->type == PALUT_PIXEL_INDEXED)
-            return fail(context, PALUT_ERROR_MISMATCH,
-                        "the pixel at %s is transparent, and the palette has no transparent entry; "
-                        "use --transparent INDEX or --transparent append",
-                        name_place(plan->image, plan->colors.uses[i].first).text);
+            return fail_for(
+                context, "no-transparent-entry", PALUT_ERROR_MISMATCH,
+                "the pixel at %s is transparent, and the palette has no transparent entry",
+                name_place(plan->image, plan->colors.uses[i].first).text);
         if (same_look(color, outcome(plan, i)))
             continue;
         if (matcher->options.by == PALUT_MATCH_EXACT)
@@ -215,8 +212,8 @@ static void install(palut_context *context, const remapping *plan, palut_image *
 static palut_status check_indices(palut_context *context, const palut_image *image, size_t size,
                                   uint32_t counts[MAX_INDEXED]) {
     if (image->type != PALUT_PIXEL_INDEXED)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "it is not indexed, so it has no indices to keep; use --by nearest or exact");
+        return fail_for(context, "no-indices", PALUT_ERROR_MISMATCH,
+                        "it is not indexed, so it has no indices to keep");
     image_count_indices(image, counts);
     for (size_t i = MAX_INDEXED; i-- > size;) {
         if (counts[i] == 0)

@@ -45,8 +45,9 @@ static palut_status reduce(palut_context *context, const palut_palette *base, si
     const size_t reserved = clear < *count;
     const size_t least = base->size + reserved + (base->size == 0);
     if (limit < least)
-        return fail(context, PALUT_ERROR_MISMATCH, "--colors must be at least %zu, to hold %s%s",
-                    least, base->size ? "the base" : "a colour",
+        return fail(context, PALUT_ERROR_MISMATCH, "%s must be at least %zu, to hold %s%s",
+                    term_for(context, "colors", "the number of colours"), least,
+                    base->size ? "the base" : "a colour",
                     reserved ? " and an entry for transparent pixels" : "");
     if (reserved) {
         const color_use transparent = uses[clear];

@@ -13,15 +13,14 @@ static palut_status settle_transparency(palut_context *context, palut_matcher *m
     if (options->transparent == PALUT_TRANSPARENT_INDEX) {
         index = options->transparent_index;
         if (index >= palette->size)
-            return fail(context, PALUT_ERROR_MISMATCH,
-                        "--transparent %zu is past the end of a palette of %zu entries", index,
-                        palette->size);
+            return fail(
+                context, PALUT_ERROR_MISMATCH, "%s %zu is past the end of a palette of %zu entries",
+                term_for(context, "transparent", "the transparent index"), index, palette->size);
         palette->colors[index].a = 0;
     } else if (options->transparent == PALUT_TRANSPARENT_APPEND && index == palette->size) {
         if (palette->size == MAX_INDEXED)
-            return fail(context, PALUT_ERROR_MISMATCH,
-                        "an indexed PNG has no room for a 257th entry; give one up with "
-                        "--transparent INDEX");
+            return fail_for(context, "full-palette", PALUT_ERROR_MISMATCH,
+                            "an indexed PNG has no room for a 257th entry");
         TRY(palette_append(context, palette, (palut_color){0}));
     }
     matcher->transparent = index < palette->size ? (uint32_t)index : NO_INDEX;
@@ -112,7 +111,9 @@ palut_status palut_matcher_new(palut_context *context, const palut_palette *pale
         options->dither > PALUT_DITHER_BAYER8 || options->transparent > PALUT_TRANSPARENT_APPEND)
         return fail(context, PALUT_ERROR_ARGUMENT, "a match option is out of range");
     if (options->dither != PALUT_DITHER_NONE && options->by != PALUT_MATCH_NEAREST)
-        return fail(context, PALUT_ERROR_ARGUMENT, "--dither goes only with --by nearest");
+        return fail(context, PALUT_ERROR_ARGUMENT, "%s goes only with %s",
+                    term_for(context, "dither", "dithering"),
+                    term_for(context, "by-nearest", "matching to the nearest colour"));
     palut_matcher *made = calloc(1, sizeof *made);
     if (!made)
         return fail_memory(context);

@@ -261,3 +261,21 @@ ones() {
     png make in.png --type rgba ff0000a0
     says 0 "lost their alpha" palut apply-palette -p ff0000,0000ff10 -o out.png in.png
 }
+
+@test "a change of colour drops what was said of the old colours, by every route" {
+    local marks=(--chunk sBIT=050505 --chunk sPLT=610008ff0000ff0001) large
+    large=$(printf '%06x,' {1..300})ff0000
+    png make in.png "${marks[@]}" fe0000,R
+    apply "$KRGB"
+    gives "IHDR PLTE IDAT IEND" png chunks out.png
+    apply "$large"
+    gives "IHDR IDAT IEND" png chunks out.png
+    png make in.png "${marks[@]}" --palette 010101,fe0000 0,1
+    for by in nearest index; do
+        apply 000000,ff0000 --by $by
+        gives "IHDR PLTE IDAT IEND" png chunks out.png
+        gives 000000,ff0000 png palette out.png
+    done
+    apply 010101,fe0000,ffffff
+    gives "IHDR sBIT PLTE sPLT IDAT IEND" png chunks out.png
+}

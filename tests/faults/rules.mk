@@ -5,6 +5,8 @@ WRAPPED = malloc calloc realloc vasprintf strndup write close
 .PHONY: test-faults
 ifneq ($(SYSTEM),Darwin)
 test: test-faults
+$(BUILD)/tests/unit/test_lut_map: private override LDFLAGS += \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=pthread_create
 endif
 
 $(BUILD)/tests/palut-faulty: tests/faults/inject.c $(CMD_OBJECTS) $(BUILD)/libpalut.a

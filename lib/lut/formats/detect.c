@@ -153,10 +153,9 @@ palut_status detect_layout(palut_context *context, const palut_image *image,
                             ? 1
                             : (flipped ? favor_agreeing_green : favor_smoother)(image, grids);
     if (favored == 0)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "a %ux%u LUT may be %s or %s, and its content does not show which; name one "
-                    "with --input-layout",
-                    image->width, image->height, grids[0].layout->name, grids[1].layout->name);
+        return fail_for(context, "unclear-layout", PALUT_ERROR_MISMATCH,
+                        "a %ux%u LUT may be %s or %s, and its content does not show which",
+                        image->width, image->height, grids[0].layout->name, grids[1].layout->name);
     *layout = fitting[favored < 0];
     return PALUT_OK;
 }

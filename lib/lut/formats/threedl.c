@@ -190,7 +190,8 @@ palut_status threedl_write(palut_context *context, const lattice *nodes, const p
         buffer_print(&out, "%d %d %d\n", values[0], values[1], values[2]);
     }
     if (likely_depth(peak) != info->depth)
-        warning(context, "this LUT is so dark that other programs will mistake the depth of a .3dl "
-                         "file; use --layout cube");
+        warning_for(
+            context, "dark-3dl",
+            "this LUT is so dark that other programs will mistake the depth of a .3dl file");
     return buffer_finish(context, &out, PALUT_OK, bytes);
 }

@@ -59,14 +59,12 @@ palut_status palut_palette_decode_as(palut_context *context, palut_bytes bytes, 
 static palut_status check_fit(palut_context *context, const palut_palette *palette,
                               const palette_format *format) {
     if (!format->write)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "palut reads the %s format but does not write it; choose another with --format",
-                    format->name);
+        return fail_for(context, "read-only-format", PALUT_ERROR_MISMATCH,
+                        "palut reads the %s format but does not write it", format->name);
     if (format->most_entries && palette->size > format->most_entries)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "the %s format holds at most %zu entries, and the palette has %zu; use hex, "
-                    "gpl or png, or extract-palette --colors",
-                    format->name, format->most_entries, palette->size);
+        return fail_for(context, "format-too-small", PALUT_ERROR_MISMATCH,
+                        "the %s format holds at most %zu entries, and the palette has %zu",
+                        format->name, format->most_entries, palette->size);
     for (size_t i = 0; !format->holds_alpha && i < palette->size; i++)
         if (palette->colors[i].a != 255)
             return fail(context, PALUT_ERROR_MISMATCH,

@@ -49,8 +49,8 @@ static palut_status write_raw(palut_context *context, const palut_palette *palet
     if (!out->failed && (recognize_format(&(palut_context){0}, (palut_bytes){out->data, out->size},
                                           &seen_as) != PALUT_OK ||
                          seen_as.format != &raw_format))
-        warning(context, "palut will read these triples back only with convert-palette "
-                         "--input-format raw");
+        warning(context, "palut will read these triples back only with %s",
+                term_for(context, "format-raw", "their format named"));
     return PALUT_OK;
 }
 
@@ -92,10 +92,8 @@ static palut_status read_playpal(palut_context *context, palut_bytes bytes,
                                  palut_palette *palette) {
     if (!is_playpal(bytes))
         return fail(context, PALUT_ERROR_FORMAT, "a PLAYPAL has 14 or 28 tables of 768 bytes");
-    warning(context,
-            "read the first of this PLAYPAL's %zu palettes; convert-palette --input-format raw "
-            "gives them all",
-            bytes.size / TABLE_BYTES);
+    warning_for(context, "more-palettes", "read the first of this PLAYPAL's %zu palettes",
+                bytes.size / TABLE_BYTES);
     return append_triples(context, bytes.data, TABLE_ENTRIES, palette);
 }
 
