@@ -31,7 +31,7 @@ lint() {
 }
 
 @test "comments, reads of changes, decrements and hyphens pass" {
-    add lib/lut/lut.c '/* image->changes = 0; "--size"' '// #include "../../cmd/support/advice.c"' \
+    add lib/lut/lut.c '/* image->changes = 0; "--size"' '#include "../../cmd/support/advice.c" */' \
         "int same(struct image *a, int n) { return a->changes == '\"' && --n == '\"'; }" \
         'const char *text = "half-sine, 0 -1, LO-HI -- or -";'
     lint
