@@ -161,6 +161,14 @@ static palut_status packer_open(palut_context *context, packer *work) {
     return work->rows ? PALUT_OK : fail_memory(context);
 }
 
+static const palut_image *table_of(const palut_textures *textures) {
+    return textures->palettes ? textures->palettes : textures->indices;
+}
+
+double palut_textures_row_v(const palut_textures *textures, uint32_t row) {
+    return (row + 0.5) / table_of(textures)->height;
+}
+
 /* The one way out once the packer is open: makes the textures if `status` is PALUT_OK. */
 static palut_status packer_finish(palut_context *context, packer *work, palut_status status,
                                   palut_textures *textures) {
@@ -169,10 +177,14 @@ static palut_status packer_finish(palut_context *context, packer *work, palut_st
                                                                 [PALUT_PACK_SINGLE] = pack_single,
                                                                 [PALUT_PACK_BLEND] = pack_blend};
     palut_textures made = {.rows = (uint32_t)work->row_count,
-                           .picture_width = work->picture->width};
+                           .picture_width = work->picture->width,
+                           .picture_height = work->picture->height};
     if (status == PALUT_OK)
         status = layouts[work->options->layout](context, work, &made);
     if (status == PALUT_OK) {
+        made.picture_top = made.indices->height - made.picture_height;
+        made.xdim = 255.0 / table_of(&made)->width;
+        made.xoff = 0.5 / table_of(&made)->width;
         *textures = made;
     } else {
         palut_image_free(made.indices);

@@ -1,9 +1,9 @@
-/* A cycle's frames as still images, or as one animation. */
+#include "cycle/render.h"
+
 #include "core/box.h"
 #include "core/color.h"
 #include "core/color_set.h"
 #include "cycle/timeline.h"
-#include "formats/png/codec.h"
 #include "image/edit.h"
 
 #include <inttypes.h>
@@ -115,7 +115,7 @@ palut_status palut_cycle_render(palut_context *context, const palut_cycle *cycle
     return status;
 }
 
-/* ---- Animations: APNG has one palette, so the indices turn ---- */
+/* ---- Animations: the frames share one palette, so the indices turn ---- */
 
 typedef struct animator {
     const palut_cycle *cycle;
@@ -197,7 +197,7 @@ static void fill_frame(void *state, size_t index) {
                       .delay_denominator = (uint16_t)cycle->fps.numerator};
 }
 
-static palut_status animate(palut_context *context, animator *work, palut_bytes *png) {
+static palut_status start_animation(palut_context *context, animator *work) {
     TRY(start_output(context, work->cycle, work->scale, &work->output));
     palut_image *output = work->output;
     measure_extents(work->cycle->image, work->extents);
@@ -222,14 +222,26 @@ static palut_status animate(palut_context *context, animator *work, palut_bytes 
     output->frame_count = work->cycle->frames;
     output->animated = true;
     output->plays = 0;
-    return encode_frames(context, output, fill_frame, work, png);
+    return PALUT_OK;
 }
 
-palut_status palut_cycle_animate(palut_context *context, const palut_cycle *cycle, uint32_t scale,
-                                 palut_bytes *png) {
-    animator work = {.cycle = cycle, .scale = scale};
-    const palut_status status = animate(context, &work, png);
-    color_set_free(&work.blends);
-    palut_image_free(work.output);
+palut_status cycle_frames_open(palut_context *context, const palut_cycle *cycle, uint32_t scale,
+                               frame_source *frames) {
+    animator *work = malloc(sizeof *work);
+    *frames = (frame_source){.fill = fill_frame, .state = work};
+    if (!work)
+        return fail_memory(context);
+    *work = (animator){.cycle = cycle, .scale = scale};
+    const palut_status status = start_animation(context, work);
+    frames->image = work->output;
     return status;
+}
+
+void cycle_frames_close(const frame_source *frames) {
+    animator *work = frames->state;
+    if (!work)
+        return;
+    color_set_free(&work->blends);
+    palut_image_free(work->output);
+    free(work);
 }

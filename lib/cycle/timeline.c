@@ -212,6 +212,12 @@ void cycle_colors(const palut_cycle *cycle, uint32_t frame, palut_color colors[M
     }
 }
 
+void palut_cycle_palette(const palut_cycle *cycle, uint64_t frame, palut_color colors[256]) {
+    const size_t size = cycle->image->palette_size;
+    cycle_colors(cycle, (uint32_t)(frame % cycle->frames), colors);
+    memset(colors + size, 0, (MAX_INDEXED - size) * sizeof *colors);
+}
+
 void cycle_sources(const palut_cycle *cycle, uint32_t frame, uint8_t sources[MAX_INDEXED]) {
     for (size_t i = 0; i < MAX_INDEXED; i++)
         sources[i] = (uint8_t)i;

@@ -32,30 +32,14 @@ static void drop_unplayable_ranges(const palut_context *context, cycling_art *ar
     art->ranges.count = kept;
 }
 
-static palut_status read_art(palut_context *context, palut_bytes bytes, cycling_art *art) {
-    if (is_iff(bytes))
-        TRY(ilbm_read(context, bytes, art));
-    else if (is_canvas_cycle(bytes))
-        TRY(canvas_cycle_read(context, bytes, art));
-    else
-        return fail(context, PALUT_ERROR_FORMAT, "%s",
-                    bytes.size ? "not a PNG, an ILBM or PBM picture, or a CanvasCycle scene"
-                               : "the file is empty");
-    cover_indices(context, art);
-    drop_unplayable_ranges(context, art);
-    image_set_palette(art->image, art->palette, art->palette_size, SAME_LOOK);
-    return palut_image_set_ranges(context, art->image, &art->ranges);
-}
-
-palut_status palut_cycling_art_decode(palut_context *context, palut_bytes bytes,
-                                      palut_image **image) {
-    if (palut_is_png(bytes))
-        return palut_image_decode(context, bytes, image);
+palut_status art_decode(palut_context *context, art_reader *read, palut_bytes bytes,
+                        palut_image **image) {
     cycling_art art = {0};
-    const palut_status status = read_art(context, bytes, &art);
-    if (status == PALUT_OK)
-        *image = art.image;
-    else
-        palut_image_free(art.image);
-    return status;
+    const palut_status status = read(context, bytes, &art);
+    *image = art.image;
+    TRY(status);
+    cover_indices(context, &art);
+    drop_unplayable_ranges(context, &art);
+    image_set_palette(art.image, art.palette, art.palette_size, SAME_LOOK);
+    return palut_image_set_ranges(context, art.image, &art.ranges);
 }

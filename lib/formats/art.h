@@ -13,11 +13,14 @@ typedef struct cycling_art {
     palut_range_list ranges;
 } cycling_art;
 
-bool is_iff(palut_bytes bytes);
-palut_status ilbm_read(palut_context *context, palut_bytes bytes, cycling_art *art);
+typedef palut_status art_reader(palut_context *context, palut_bytes bytes, cycling_art *art);
 
-bool is_canvas_cycle(palut_bytes bytes);
-palut_status canvas_cycle_read(palut_context *context, palut_bytes bytes, cycling_art *art);
+/* An image format's `read`: makes what the reader finds agree with itself, with warnings. */
+palut_status art_decode(palut_context *context, art_reader *read, palut_bytes bytes,
+                        palut_image **image);
+
+/* True of any text with a brace near its start. */
+bool opens_like_scene(palut_bytes bytes);
 
 /* Editors save all their range slots. One that would move nothing is passed over. */
 static inline palut_status art_add_range(palut_context *context, palut_range_list *list,

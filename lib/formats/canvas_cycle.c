@@ -1,6 +1,7 @@
 /* CanvasCycle scenes: JSON, or a JavaScript literal, which may stand inside a call. */
 #include "core/ratio.h"
 #include "formats/art.h"
+#include "formats/format.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -209,7 +210,7 @@ static palut_bytes opening_of(palut_bytes bytes) {
 }
 
 /* UTF-16 counts, so that it is refused by name. */
-bool is_canvas_cycle(palut_bytes bytes) {
+bool opens_like_scene(palut_bytes bytes) {
     const palut_bytes opening = opening_of(bytes);
     const uint8_t *brace = opening.size ? memchr(opening.data, '{', opening.size) : NULL;
     if (!brace)
@@ -218,7 +219,29 @@ bool is_canvas_cycle(palut_bytes bytes) {
     return utf16 || !memchr(opening.data, '\0', opening.size);
 }
 
-palut_status canvas_cycle_read(palut_context *context, palut_bytes bytes, cycling_art *art) {
+static bool take_mark(span *text, const char *mark) {
+    while (text->at < text->end && (uint8_t)*text->at <= ' ')
+        text->at++;
+    return span_take_prefix(text, mark);
+}
+
+/* Palettes in JSON and CSS open alike, but have no list of pixels. */
+static bool is_scene(palut_bytes bytes) {
+    if (!opens_like_scene(bytes))
+        return false;
+    for (span text = {(const char *)bytes.data, (const char *)bytes.data + bytes.size};
+         text.at < text.end; text.at++) {
+        span rest = text;
+        if (*rest.at != 'p' || !span_take_prefix(&rest, "pixels"))
+            continue;
+        rest.at += rest.at < rest.end && is_quote(*rest.at);
+        if (take_mark(&rest, ":") && take_mark(&rest, "["))
+            return true;
+    }
+    return false;
+}
+
+static palut_status read_art(palut_context *context, palut_bytes bytes, cycling_art *art) {
     enum { WIDTH, HEIGHT, COLORS, PIXELS, CYCLES };
     static const char *const names[] = {"width", "height", "colors", "pixels", "cycles"};
     text_reader opening; /* of the opening alone, since a scene is mostly one long line */
@@ -243,3 +266,11 @@ palut_status canvas_cycle_read(palut_context *context, palut_bytes bytes, cyclin
     TRY(image_new(context, width, height, PALUT_PIXEL_INDEXED, 8, &art->image));
     return read_pixels(&reader, values[PIXELS], art->image);
 }
+
+static palut_status read_scene(palut_context *context, palut_bytes bytes, palut_image **image) {
+    return art_decode(context, read_art, bytes, image);
+}
+
+/* A name that ends in .json or .js does not tell that it is a scene. */
+const image_format canvas_cycle_image_format = {
+    .name = "canvascycle", .extensions = "", .recognize = is_scene, .read = read_scene};

@@ -2,6 +2,7 @@
 #include "core/endian.h"
 #include "core/ratio.h"
 #include "formats/art.h"
+#include "formats/format.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,7 @@ static palut_status fail_unshowable(palut_context *context, const char *kind) {
                 kind);
 }
 
-bool is_iff(palut_bytes bytes) {
+static bool is_iff(palut_bytes bytes) {
     return bytes.size >= 4 && is_named(bytes.data, "FORM");
 }
 
@@ -247,7 +248,7 @@ static palut_status check_header(palut_context *context, const bitmap_header *he
     return PALUT_OK;
 }
 
-palut_status ilbm_read(palut_context *context, palut_bytes bytes, cycling_art *art) {
+static palut_status read_picture(palut_context *context, palut_bytes bytes, cycling_art *art) {
     iff_picture picture = {0};
     TRY(read_form(context, bytes, &picture));
     const uint8_t *bmhd = picture.header.data;
@@ -273,3 +274,10 @@ palut_status ilbm_read(palut_context *context, palut_bytes bytes, cycling_art *a
         warning(context, "its DRNG ranges are left out; palut reads CRNG and CCRT");
     return PALUT_OK;
 }
+
+static palut_status read_ilbm(palut_context *context, palut_bytes bytes, palut_image **image) {
+    return art_decode(context, read_picture, bytes, image);
+}
+
+const image_format ilbm_image_format = {
+    .name = "ilbm", .extensions = "lbm iff ilbm", .recognize = is_iff, .read = read_ilbm};

@@ -87,7 +87,8 @@ palut_image_info palut_image_describe(const palut_image *image) {
                               .palette = image->palette,
                               .palette_size = image->palette_size,
                               .ranges = image->ranges,
-                              .range_count = image->range_count};
+                              .range_count = image->range_count,
+                              .format = image->format};
 }
 
 void image_wide_background(const palut_image *image, uint16_t rgb[3]) {

@@ -58,10 +58,22 @@ struct palut_image {
     palut_range ranges[PALUT_MAX_RANGES];
     size_t range_count;
 
-    palut_bytes
-        origin;       /* the sound chunks of the file it came from; only lib/formats looks inside */
+    /* The file that it came from, or the sound parts of it. Only that format looks inside. */
+    palut_image_format format;
+    palut_bytes origin;
     uint32_t changes; /* image_change flags */
 };
+
+/* Puts frame `index` into the image's samples and frames. Called once a frame, in order. */
+typedef void frame_filler(void *state, size_t index);
+
+/* An image on its way to a file. With `fill`, its frames take turns in one array of samples, so
+ * that a long animation never stands whole in memory. */
+typedef struct frame_source {
+    const palut_image *image;
+    frame_filler *fill;
+    void *state;
+} frame_source;
 
 static inline bool type_is_gray(palut_pixel_type type) {
     return type == PALUT_PIXEL_GRAY || type == PALUT_PIXEL_GRAY_ALPHA;

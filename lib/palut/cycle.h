@@ -17,7 +17,8 @@ palut_range_text palut_range_format(palut_range range);
 /* Reads a number of frames a second, such as "29.97" or "30000/1001". */
 palut_status palut_fps_parse(palut_context *context, const char *text, palut_ratio *fps);
 
-/* Reads a PNG, an ILBM or PBM file or a CanvasCycle scene, with the ranges that it holds. */
+/* palut_image_decode, which also says what is wrong with text that is nearly a CanvasCycle scene.
+ */
 palut_status palut_cycling_art_decode(palut_context *context, palut_bytes bytes,
                                       palut_image **image);
 /* Replaces the stored ranges of an indexed image. They must lie within its palette. */
@@ -50,7 +51,13 @@ palut_status palut_cycle_new(palut_context *context, const palut_image *image,
                              const palut_timing *timing, palut_cycle **cycle);
 void palut_cycle_free(palut_cycle *cycle);
 palut_cycle_info palut_cycle_describe(const palut_cycle *cycle);
-/* Both enlarge each pixel to `scale` by `scale`. The first gives all frames as an animated PNG. */
+/* The palette that shows the picture's indices at a frame, which may be past the last. Entries past
+ * the picture's own are zero. */
+void palut_cycle_palette(const palut_cycle *cycle, uint64_t frame, palut_color colors[256]);
+/* These enlarge each pixel to `scale` by `scale`. The first two give all frames as an animation, in
+ * that format or as PNG. */
+palut_status palut_cycle_encode(palut_context *context, const palut_cycle *cycle, uint32_t scale,
+                                palut_image_format format, palut_bytes *bytes);
 palut_status palut_cycle_animate(palut_context *context, const palut_cycle *cycle, uint32_t scale,
                                  palut_bytes *png);
 palut_status palut_cycle_render(palut_context *context, const palut_cycle *cycle, uint32_t frame,
@@ -75,8 +82,13 @@ typedef struct palut_textures {
     palut_image *palettes; /* NULL in the single layout, where they stand above the picture */
     uint32_t rows;
     uint32_t picture_width; /* less than that of `indices` if the single layout has padded it */
+    uint32_t picture_top, picture_height; /* within `indices` */
+    double xdim, xoff; /* an index sampled as 0 to 1 has its colour at u = index * xdim + xoff */
     palut_room room;
 } palut_textures;
+
+/* The v coordinate of the middle of a row of colours, with 0 at the top. */
+double palut_textures_row_v(const palut_textures *textures, uint32_t row);
 
 /* Textures for a shader, with a row of colours for each frame, or for each of some palettes. */
 palut_status palut_pack_cycle(palut_context *context, const palut_cycle *cycle,

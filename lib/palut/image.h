@@ -35,6 +35,13 @@ typedef struct palut_range {
 
 #define PALUT_MAX_RANGES 256
 
+typedef enum palut_image_format {
+    PALUT_IMAGE_NONE, /* no format that palut knows */
+    PALUT_IMAGE_PNG,
+    PALUT_IMAGE_ILBM,
+    PALUT_IMAGE_CANVAS_CYCLE
+} palut_image_format;
+
 /* A still or animated picture, with all that its file held. */
 typedef struct palut_image palut_image;
 
@@ -48,23 +55,55 @@ typedef struct palut_image_info {
     size_t palette_size;
     const palut_range *ranges;
     size_t range_count;
+    palut_image_format format; /* of the file that it came from */
     palut_room room;
 } palut_image_info;
 
-/* True if the bytes are meant as a PNG file, sound or not. */
-bool palut_is_png(palut_bytes bytes);
-/* About how many bytes the decoded image will take, for callers that ration memory. */
-uint64_t palut_image_footprint(palut_bytes png);
-palut_status palut_image_decode(palut_context *context, palut_bytes png, palut_image **image);
-/* Keeps every chunk that is still true, and the compressed pixels if none has changed. */
-palut_status palut_image_encode(palut_context *context, const palut_image *image, palut_bytes *png);
 palut_status palut_image_copy(palut_context *context, const palut_image *image, palut_image **copy);
 void palut_image_free(palut_image *image);
 palut_image_info palut_image_describe(const palut_image *image);
 /* Drops all that is not needed to show the picture, stored ranges included. */
 void palut_image_strip(palut_image *image);
 
-/* ---- What a PNG holds ---- */
+/* ---- Pixels ---- */
+
+/* A pixel is four bytes, R G B A, not premultiplied; rows start `stride` bytes apart. */
+palut_status palut_image_from_rgba(palut_context *context, const uint8_t *rgba, uint32_t width,
+                                   uint32_t height, size_t stride, palut_image **image);
+/* The whole canvas as it is shown at that frame, counted from 0. 16-bit samples are rounded. */
+palut_status palut_image_to_rgba(palut_context *context, const palut_image *image, size_t frame,
+                                 uint8_t *rgba, size_t stride);
+/* A byte for each pixel, row after row; NULL unless the image is indexed and still. */
+const uint8_t *palut_image_indices(const palut_image *image);
+
+/* ---- Image files ---- */
+
+typedef struct palut_image_format_info {
+    const char *name;       /* such as "png"; NULL for PALUT_IMAGE_NONE and past the last format */
+    const char *extensions; /* without dots, between spaces, the usual one first */
+    bool writable;
+    palut_room room;
+} palut_image_format_info;
+
+palut_image_format_info palut_image_format_describe(palut_image_format format);
+/* The format that the bytes are meant as, sound or not. */
+palut_image_format palut_image_format_of(palut_bytes bytes);
+/* The format that a file name's extension stands for, in either case. */
+palut_image_format palut_image_format_for_name(const char *path);
+bool palut_is_png(palut_bytes bytes);
+
+/* About how many bytes the decoded image will take, for callers that ration memory. */
+uint64_t palut_image_footprint(palut_bytes bytes);
+/* Reads any format, which it tells by the content. */
+palut_status palut_image_decode(palut_context *context, palut_bytes bytes, palut_image **image);
+/* In the format that the image came from, this keeps all of the old file that is still true, and
+ * the compressed pixels if none has changed. */
+palut_status palut_image_encode_as(palut_context *context, const palut_image *image,
+                                   palut_image_format format, palut_bytes *bytes);
+/* The same, as PNG. */
+palut_status palut_image_encode(palut_context *context, const palut_image *image, palut_bytes *png);
+
+/* ---- What an image holds ---- */
 
 /* Counts are over all frames. */
 typedef struct palut_image_usage {

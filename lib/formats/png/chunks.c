@@ -40,14 +40,10 @@ bool chunk_is_intact(const chunk *c) {
 }
 
 static palut_status verify_signature(palut_context *context, palut_bytes file) {
-    if (file.size == 0)
-        return fail(context, PALUT_ERROR_FORMAT, "not a PNG file: it is empty");
     if (memcmp(file.data, signature, min_size(file.size, SIGNATURE_BYTES)) == 0)
         return PALUT_OK;
-    if (palut_is_png(file))
-        return fail(context, PALUT_ERROR_FORMAT,
-                    "the PNG signature is damaged, perhaps by a transfer in text mode");
-    return fail(context, PALUT_ERROR_FORMAT, "not a PNG file");
+    return fail(context, PALUT_ERROR_FORMAT,
+                "the PNG signature is damaged, perhaps by a transfer in text mode");
 }
 
 static palut_status verify_chunk(palut_context *context, const chunk *c, buffer *sound) {

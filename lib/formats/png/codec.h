@@ -1,8 +1,8 @@
-/* What the rest of the library needs of PNG, beyond palut_image_decode and palut_image_encode. */
+/* What the rest of the library needs of PNG, beyond its row in the table of formats. */
 #ifndef PALUT_FORMATS_PNG_CODEC_H
 #define PALUT_FORMATS_PNG_CODEC_H
 
-#include "core/context.h"
+#include "image/image.h"
 
 /* Fills row `y` with samples laid out as in an image. Called from many threads, in any order. */
 typedef void row_painter(const void *state, uint32_t y, uint8_t *row);
@@ -20,12 +20,7 @@ typedef struct painting {
 
 palut_status encode_painting(palut_context *context, const painting *picture, palut_bytes *png);
 
-/* Puts frame `index` into the image that is being encoded. Called once a frame, in order. */
-typedef void frame_filler(void *state, size_t index);
-
-/* palut_image_encode for an animation whose frames take turns in one array of samples. */
-palut_status encode_frames(palut_context *context, const palut_image *image, frame_filler *fill,
-                           void *state, palut_bytes *png);
+palut_status png_write(palut_context *context, const frame_source *frames, palut_bytes *png);
 
 /* The text, within `png`, of the tEXt chunk with that keyword; `data` is NULL if none has it. */
 palut_bytes find_text(palut_bytes png, const char *keyword);

@@ -1,4 +1,6 @@
+#include "formats/format.h"
 #include "formats/png/apng.h"
+#include "formats/png/codec.h"
 #include "formats/png/deflate.h"
 #include "formats/png/header.h"
 #include "formats/png/scanlines.h"
@@ -76,19 +78,12 @@ static palut_status decode_into(palut_context *context, palut_bytes png, palut_i
     return image->type == PALUT_PIXEL_INDEXED ? check_indices(context, image) : PALUT_OK;
 }
 
-palut_status palut_image_decode(palut_context *context, palut_bytes png, palut_image **image) {
-    palut_image *made = calloc(1, sizeof *made);
-    if (!made)
-        return fail_memory(context);
-    const palut_status status = decode_into(context, png, made);
-    if (status == PALUT_OK)
-        *image = made;
-    else
-        palut_image_free(made);
-    return status;
+static palut_status read_png(palut_context *context, palut_bytes png, palut_image **image) {
+    *image = calloc(1, sizeof **image);
+    return *image ? decode_into(context, png, *image) : fail_memory(context);
 }
 
-uint64_t palut_image_footprint(palut_bytes png) {
+static uint64_t footprint(palut_bytes png) {
     palut_context quiet = {.max_pixels = UINT32_MAX};
     palut_image header = {0};
     if (header_read(&quiet, png, &header) != PALUT_OK ||
@@ -96,8 +91,15 @@ uint64_t palut_image_footprint(palut_bytes png) {
         header.pixel_count = 0;
     free(header.frames);
     /* As RGBA, since much work widens an image to that. */
-    return png.size + (uint64_t)header.pixel_count * (header.depth == 16 ? 8 : 4);
+    return (uint64_t)header.pixel_count * (header.depth == 16 ? 8 : 4);
 }
+
+const image_format png_image_format = {.name = "png",
+                                       .extensions = "png apng",
+                                       .recognize = palut_is_png,
+                                       .footprint = footprint,
+                                       .read = read_png,
+                                       .write = png_write};
 
 palut_bytes find_text(palut_bytes png, const char *keyword) {
     const size_t skipped = strlen(keyword) + 1;

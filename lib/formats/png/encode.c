@@ -60,8 +60,8 @@ static palut_status write_frame(palut_context *context, buffer *out, const raste
     return PALUT_OK;
 }
 
-static palut_status write_pixels(palut_context *context, buffer *out, const palut_image *image,
-                                 frame_filler *fill, void *state) {
+static palut_status write_pixels(palut_context *context, buffer *out, const frame_source *frames) {
+    const palut_image *image = frames->image;
     if (image->origin.data && !(image->changes & CHANGED_SAMPLES)) {
         chunk c;
         for (size_t offset = 0; chunk_next(image->origin, &offset, &c);)
@@ -71,8 +71,8 @@ static palut_status write_pixels(palut_context *context, buffer *out, const palu
     }
     uint32_t sequence = 0;
     for (size_t i = 0; i < image->frame_count; i++) {
-        if (fill)
-            fill(state, i);
+        if (frames->fill)
+            frames->fill(frames->state, i);
         TRY(write_frame(context, out, &(raster){.image = image, .frame = &image->frames[i]},
                         &sequence));
         TRY(check_limit(context, out->size, MAX_FILE_BYTES, "bytes of PNG"));
@@ -80,8 +80,8 @@ static palut_status write_pixels(palut_context *context, buffer *out, const palu
     return PALUT_OK;
 }
 
-palut_status encode_frames(palut_context *context, const palut_image *image, frame_filler *fill,
-                           void *state, palut_bytes *png) {
+palut_status png_write(palut_context *context, const frame_source *frames, palut_bytes *png) {
+    const palut_image *image = frames->image;
     buffer out = {0};
     if (image->origin.data && !image->changes) {
         buffer_put(&out, image->origin.data, image->origin.size);
@@ -92,15 +92,10 @@ palut_status encode_frames(palut_context *context, const palut_image *image, fra
     copy_ancillary(&out, image, BEFORE_PALETTE);
     palette_chunks_write(&out, image);
     copy_ancillary(&out, image, BEFORE_PIXELS);
-    const palut_status status = write_pixels(context, &out, image, fill, state);
+    const palut_status status = write_pixels(context, &out, frames);
     copy_ancillary(&out, image, AFTER_PIXELS);
     chunk_put(&out, "IEND", NULL, 0);
     return buffer_finish(context, &out, status, png);
-}
-
-palut_status palut_image_encode(palut_context *context, const palut_image *image,
-                                palut_bytes *png) {
-    return encode_frames(context, image, NULL, NULL, png);
 }
 
 palut_status encode_painting(palut_context *context, const painting *picture, palut_bytes *png) {
