@@ -26,10 +26,8 @@
 /* What `recognize` goes by. A size is asked only of binary files that bear no known mark. */
 typedef enum format_evidence { BY_MARK, BY_SIZE } format_evidence;
 
-/* The warning for a file that could well be in another format. No text, no doubt. */
-typedef struct format_doubt {
-    const char *text, *cause;
-} format_doubt;
+/* Warns that a file which has been read could well be in another format. */
+typedef void doubt_warning(const palut_context *context);
 
 typedef struct palette_format {
     const char *name;
@@ -39,7 +37,7 @@ typedef struct palette_format {
     bool holds_alpha;
     size_t most_entries; /* 0 for any number */
     format_evidence evidence;
-    format_doubt doubt; /* that goes with every file that `recognize` accepts */
+    doubt_warning *doubt; /* for every file that `recognize` accepts, or NULL */
     /* Any of these may be NULL. `read` may be given bytes that `recognize` would turn down. */
     bool (*recognize)(palut_bytes bytes);
     palut_status (*read)(palut_context *context, palut_bytes bytes, palut_palette *palette);
@@ -48,7 +46,7 @@ typedef struct palette_format {
 
 typedef struct format_guess {
     const palette_format *format;
-    format_doubt doubt;
+    doubt_warning *doubt; /* or NULL */
 } format_guess;
 
 #define DECLARE_FORMAT(format) extern const palette_format format;

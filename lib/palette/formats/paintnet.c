@@ -83,16 +83,26 @@ static verdict judge(palut_bytes bytes) {
     return weigh_rows(&rows, has_comment);
 }
 
-#define ALPHA_DOUBT(reading)                                                                       \
-    "alpha could stand at either end of these colours, and they are read as " reading              \
-    "; write #rrggbbaa, or start with the line ';paint.net' for aarrggbb"
+static void warn_of_alpha_place(const palut_context *context, const char *reading) {
+    warning(context,
+            "alpha could stand at either end of these colours, and they are read as %s; "
+            "write #rrggbbaa, or start with the line ';paint.net' for aarrggbb",
+            reading);
+}
+
+static void doubt_alpha_first(const palut_context *context) {
+    warn_of_alpha_place(context, "aarrggbb");
+}
+
+static void doubt_alpha_last(const palut_context *context) {
+    warn_of_alpha_place(context, "rrggbbaa");
+}
 
 format_guess guess_alpha_place(palut_bytes bytes) {
     const verdict found = judge(bytes);
-    format_guess guess = {found.alpha_first ? &paintnet_format : &hex_format};
-    if (found.in_doubt)
-        guess.doubt.text = found.alpha_first ? ALPHA_DOUBT("aarrggbb") : ALPHA_DOUBT("rrggbbaa");
-    return guess;
+    if (found.alpha_first)
+        return (format_guess){&paintnet_format, found.in_doubt ? doubt_alpha_first : NULL};
+    return (format_guess){&hex_format, found.in_doubt ? doubt_alpha_last : NULL};
 }
 
 static palut_status read_paintnet(palut_context *context, palut_bytes bytes,

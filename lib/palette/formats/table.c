@@ -43,8 +43,8 @@ palut_status palut_palette_decode(palut_context *context, palut_bytes bytes,
     format_guess guess;
     TRY(recognize_format(context, bytes, &guess));
     TRY(read_as(context, bytes, guess.format, palette));
-    if (guess.doubt.text)
-        warning_for(context, guess.doubt.cause, "%s", guess.doubt.text);
+    if (guess.doubt)
+        guess.doubt(context);
     return PALUT_OK;
 }
 

@@ -61,6 +61,10 @@ const palette_format raw_format = {.name = "raw",
                                    .read = read_raw,
                                    .write = write_raw};
 
+static void doubt_vga(const palut_context *context) {
+    warning_for(context, "maybe-vga", "no value is above 63, so it is read as 6-bit VGA");
+}
+
 static uint8_t widen(uint8_t six_bits) {
     return (uint8_t)(six_bits << 2 | six_bits >> 4);
 }
@@ -77,11 +81,7 @@ static palut_status read_vga(palut_context *context, palut_bytes bytes, palut_pa
 }
 
 const palette_format vga_format = {
-    .name = "vga",
-    .evidence = BY_SIZE,
-    .doubt = {"no value is above 63, so it is read as 6-bit VGA", "maybe-vga"},
-    .recognize = is_vga,
-    .read = read_vga};
+    .name = "vga", .evidence = BY_SIZE, .doubt = doubt_vga, .recognize = is_vga, .read = read_vga};
 
 /* Doom has 14 tables and Hexen 28. The first is the palette, and the rest are tints of it. */
 static bool is_playpal(palut_bytes bytes) {
