@@ -36,6 +36,7 @@ runs_the_main_job() {
         tr -d '(' | sort -u >declared
     exported -g prefix/lib/libpalut.a | diff - declared
     exported -D prefix/lib/libpalut.so | diff - declared
+    grep -qx palut_context_new declared
 
     # The same flags serve where only the archive is there.
     rm prefix/lib/libpalut.so*
@@ -43,9 +44,11 @@ runs_the_main_job() {
     gives 2 ./example in.png
 }
 
-@test "a clone installs under DESTDIR, and uninstall removes every file" {
+@test "a clone installs under DESTDIR without the optional libraries, and uninstall removes every file" {
     git clone -q "file://$ROOT" source
-    build install PREFIX=/opt/palut DESTDIR="$PWD/stage"
+    build install PREFIX=/opt/palut DESTDIR="$PWD/stage" LIBDEFLATE=no GIFLIB=no
+    run -1 grep -E 'deflate|gif' stage/opt/palut/lib/pkgconfig/palut.pc
+    gives libpalut.so.1 readlink stage/opt/palut/lib/libpalut.so
     runs_the_main_job stage/opt/palut/bin/palut
     grep -qx libdir=/opt/palut/lib stage/opt/palut/lib/pkgconfig/palut.pc
     (cd stage/opt/palut/share &&
@@ -53,4 +56,21 @@ runs_the_main_job() {
             bash-completion/completions/palut zsh/site-functions/_palut fish/*/palut.fish)
     build uninstall PREFIX=/opt/palut DESTDIR="$PWD/stage"
     gives "" find stage ! -type d
+}
+
+@test "the build prints a short line for each file, the command under V=1, and nothing under -s" {
+    local object=$PWD/build/lib/core/ratio.o
+    compile() {
+        rm -f "$object"
+        env -u MAKEFLAGS -u MAKELEVEL make --no-print-directory -C "$ROOT" BUILD="$PWD/build" "$@" "$object"
+    }
+    gives "  CC    $object" compile
+    gives "" compile -s
+    compile V=1 | grep -- -std=c11
+}
+
+@test "a library in the loader's own folders is given no run path" {
+    env -u MAKEFLAGS make -n -C "$ROOT" BUILD="$PWD/build" PREFIX=/usr install >commands
+    grep -F '@LIBS@' commands
+    run -1 grep -F -- -rpath, commands
 }
