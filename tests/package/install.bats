@@ -52,7 +52,7 @@ runs_the_main_job() {
     runs_the_main_job stage/opt/palut/bin/palut
     grep -qx libdir=/opt/palut/lib stage/opt/palut/lib/pkgconfig/palut.pc
     (cd stage/opt/palut/share &&
-        ls man/man1/palut.1 man/man5/palut-formats.5 man/man7/palut-recipes.7 \
+        ls man/man1/palut.1 man/man3/libpalut.3 man/man5/palut-formats.5 man/man7/palut-recipes.7 \
             bash-completion/completions/palut zsh/site-functions/_palut fish/*/palut.fish)
     build uninstall PREFIX=/opt/palut DESTDIR="$PWD/stage"
     gives "" find stage ! -type d
