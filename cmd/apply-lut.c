@@ -1,3 +1,4 @@
+#include "support/allocate.h"
 #include "support/batch.h"
 #include "support/commands.h"
 #include "support/lut_source.h"

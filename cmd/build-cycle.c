@@ -1,6 +1,8 @@
+#include "support/allocate.h"
 #include "support/commands.h"
 #include "support/cycle_source.h"
 #include "support/overlap.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +51,8 @@ static bool save_ranges(worker *self, const char *path, palut_image_info info) {
     char text[PALUT_MAX_RANGES * sizeof(palut_range_text) + 1];
     char *end = text;
     for (size_t i = 0; i < info.range_count; i++)
-        end = stpcpy(stpcpy(end, palut_range_format(info.ranges[i]).text), "\n");
+        end += snprintf(end, sizeof(palut_range_text) + 1, "%s\n",
+                        palut_range_format(info.ranges[i]).text);
     return save_bytes(self, path, (palut_bytes){(uint8_t *)text, (size_t)(end - text)},
                       TEXT_CONTENT);
 }

@@ -1,5 +1,6 @@
 #include "support/commands.h"
 #include "support/files.h"
+#include "support/paths.h"
 
 static const option_row options[] = {
     {"channels", 'C', TAKES_CHOICE, "rg|ba|r", "what the ramp holds (default rg)"},

@@ -1,5 +1,6 @@
 #include "support/batch.h"
 #include "support/commands.h"
+#include "support/paths.h"
 #include "support/swatches.h"
 
 #include <inttypes.h>

@@ -1,6 +1,8 @@
+#include "support/allocate.h"
 #include "support/batch.h"
 #include "support/commands.h"
 #include "support/palette_output.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

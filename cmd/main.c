@@ -1,13 +1,11 @@
 #include "support/commands.h"
-#include "support/files.h"
 #include "support/interrupt.h"
 #include "support/overlap.h"
 #include "support/progress.h"
+#include "support/system.h"
+#include "support/worker.h"
 
-#include <fcntl.h>
-#include <locale.h>
 #include <string.h>
-#include <unistd.h>
 
 const command *const commands[] = {
     &extract_palette_command,  &convert_palette_command,
@@ -60,19 +58,8 @@ static bool run_command(int argc, char **argv) {
     return ok;
 }
 
-/* A file opened in the place of a closed standard stream would get what is written to that stream.
- * The stand-in faces the wrong way, so using it still fails. */
-static void fill_closed_streams(void) {
-    for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++)
-        if (fcntl(file, F_GETFD) < 0)
-            open("/dev/null", file == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-}
-
 int main(int argc, char **argv) {
-    fill_closed_streams();
-    static char error_buffer[BUFSIZ]; /* whole lines, so that those of two runs do not mix */
-    setvbuf(stderr, error_buffer, _IOLBF, sizeof error_buffer);
-    setlocale(LC_CTYPE, "C.UTF-8"); /* names are shown as UTF-8, whatever the user's locale */
+    system_start();
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_USAGE;

@@ -1,3 +1,4 @@
+#include "support/allocate.h"
 #include "support/commands.h"
 #include "support/cycle_source.h"
 

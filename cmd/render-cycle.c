@@ -1,6 +1,8 @@
+#include "support/allocate.h"
 #include "support/commands.h"
 #include "support/cycle_source.h"
 #include "support/overlap.h"
+#include "support/paths.h"
 #include "support/progress.h"
 
 #include <inttypes.h>

@@ -1,5 +1,7 @@
+#include "support/allocate.h"
 #include "support/batch.h"
 #include "support/commands.h"
+#include "support/system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -145,14 +147,11 @@ static bool save_side_file(const batch *work, worker *self, const char *option, 
         wanted = wanted || (outcomes[i].report && option_given(work->call, option));
     if (!wanted)
         return true;
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = or_exit(open_memstream(&text, &size));
-    print(out, work, outcomes);
-    const bool whole = !ferror(out);
-    or_exit(fclose(out) == 0 && whole ? text : NULL);
+    memory_stream stream;
+    print(or_exit(memory_stream_open(&stream)), work, outcomes);
+    char *text = or_exit(memory_stream_close(&stream));
     const bool ok = save_bytes(self, option_text(work->call, option),
-                               (palut_bytes){(uint8_t *)text, size}, TEXT_CONTENT);
+                               (palut_bytes){(uint8_t *)text, stream.size}, TEXT_CONTENT);
     free(text);
     return ok;
 }

@@ -1,6 +1,8 @@
 #include "batch.h"
 
+#include "allocate.h"
 #include "progress.h"
+#include "worker.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,6 +1,8 @@
 #include "cycle_source.h"
 
+#include "allocate.h"
 #include "overlap.h"
+#include "paths.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,9 +66,8 @@ char *path_in_output_dir(const invocation *call, const char *suffix) {
     const char *directory = option_text(call, "output-dir");
     const char *input = is_standard_stream(call->operands[0]) ? "frame" : call->operands[0];
     const char *name = base_name(input);
-    const char *dot = strrchr(name, '.');
-    const size_t length = dot && dot > name ? (size_t)(dot - name) : strlen(name);
-    return new_text("%s%s%.*s%s.png", directory, slash_after(directory), (int)length, name, suffix);
+    return new_text("%s%s%.*s%s.png", directory, slash_after(directory), (int)stem_length(name),
+                    name, suffix);
 }
 
 void print_json_timing(FILE *out, const palut_cycle *cycle) {

@@ -3,19 +3,8 @@
 #ifndef PALUT_CMD_FILES_H
 #define PALUT_CMD_FILES_H
 
-#include "options.h"
+#include "worker.h"
 
-/* Sets `self` up from the shared options. It must stay where it is until worker_close. */
-void worker_open(worker *self, const invocation *call);
-void worker_close(worker *self);
-/* -j, or else the CPUs that this process may use. */
-uint32_t thread_count(const invocation *call);
-
-bool is_standard_stream(const char *path);
-/* What follows the last slash. */
-const char *base_name(const char *path);
-/* "/", or "" if the path, which must not be empty, ends in one. */
-const char *slash_after(const char *directory);
 /* True if a palette argument gives its colours in place, and names no file. */
 bool is_inline_palette(const char *argument);
 

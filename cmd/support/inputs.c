@@ -1,12 +1,13 @@
 #include "inputs.h"
 
+#include "allocate.h"
 #include "files.h"
+#include "paths.h"
+#include "system.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* The directories that a walk is inside, innermost first, and then those of the output. */
 typedef struct barred_directory {
@@ -21,41 +22,42 @@ static void add_file(input_list *list, char *path, size_t name_start, file_facts
     file->path = path;
 }
 
-static bool is_png_name(const char *name) {
-    const char *extension = strrchr(name, '.');
-    return extension && strcasecmp(extension, ".png") == 0;
-}
-
 static bool is_barred(const barred_directory *barred, file_facts facts) {
     return barred && (same_inode(barred->facts, facts) || is_barred(barred->outer, facts));
 }
 
-/* `prefix` ends in a slash. */
-static void walk(input_list *list, const char *prefix, size_t name_start,
-                 const barred_directory *barred) {
-    DIR *directory = opendir(prefix);
-    for (const struct dirent *entry; directory && (errno = 0, entry = readdir(directory));) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
-            continue;
-        char *path = new_text("%s%s", prefix, entry->d_name);
-        const file_facts facts = facts_of(path);
-        if (facts.kind == MISSING && errno == EACCES && !is_png_name(entry->d_name))
-            list->failed = !report_error(path, "cannot look at it: %s", strerror(errno));
-        if (facts.kind == DIRECTORY && !is_barred(barred, facts)) {
-            char *inner = new_text("%s/", path);
-            walk(list, inner, name_start, &(barred_directory){facts, barred});
-            free(inner);
-        }
-        /* A broken link is listed, so that it is reported; a pipe would hang the batch. */
-        if ((facts.kind == REGULAR_FILE || facts.kind == MISSING) && is_png_name(entry->d_name))
-            add_file(list, path, name_start, facts);
-        else
-            free(path);
+typedef struct directory_walk {
+    input_list *list;
+    const char *prefix; /* ends in a slash */
+    size_t name_start;
+    const barred_directory *barred;
+} directory_walk;
+
+static void walk(directory_walk at);
+
+static void visit_entry(const char *name, void *user) {
+    const directory_walk *at = user;
+    const bool wanted = has_extension(name, "png");
+    char *path = new_text("%s%s", at->prefix, name);
+    const file_facts facts = facts_of(path);
+    if (facts.kind == MISSING && errno == EACCES && !wanted)
+        at->list->failed = !report_error(path, "cannot look at it: %s", strerror(errno));
+    if (facts.kind == DIRECTORY && !is_barred(at->barred, facts)) {
+        char *inner = new_text("%s/", path);
+        const barred_directory barred = {facts, at->barred};
+        walk((directory_walk){at->list, inner, at->name_start, &barred});
+        free(inner);
     }
-    if (errno != 0)
-        list->failed = !report_error(prefix, "cannot list: %s", strerror(errno));
-    if (directory)
-        closedir(directory);
+    /* A broken link is listed, so that it is reported; a pipe would hang the batch. */
+    if (wanted && (facts.kind == REGULAR_FILE || facts.kind == MISSING))
+        add_file(at->list, path, at->name_start, facts);
+    else
+        free(path);
+}
+
+static void walk(directory_walk at) {
+    if (!list_directory(at.prefix, visit_entry, &at))
+        at.list->failed = !report_error(at.prefix, "cannot list: %s", strerror(errno));
 }
 
 static int by_path(const void *a, const void *b) {
@@ -70,7 +72,7 @@ static void add_operand(input_list *list, const char *path, const barred_directo
     }
     const size_t first = list->count;
     char *prefix = new_text("%s%s", path, slash_after(path));
-    walk(list, prefix, strlen(prefix), &(barred_directory){facts, output});
+    walk((directory_walk){list, prefix, strlen(prefix), &(barred_directory){facts, output}});
     free(prefix);
     for (size_t i = first; i < list->count; i++)
         list->files[i].walked = true;

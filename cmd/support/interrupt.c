@@ -1,11 +1,9 @@
 #include "interrupt.h"
 
-#include "progress.h"
+#include "system.h"
 
-#include <signal.h>
 #include <stdatomic.h>
-#include <stddef.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 static atomic_int writers;
 static atomic_int stop; /* a signal's number, or an exit status negated; 0 while running */
@@ -14,9 +12,8 @@ static atomic_int stop; /* a signal's number, or an exit status negated; 0 while
 static void stop_now(void) {
     const int cause = stop;
     if (cause < 0)
-        _exit(-cause);
-    signal(cause, SIG_DFL);
-    raise(cause);
+        _Exit(-cause);
+    die_by_signal(cause);
 }
 
 static void request_stop(int cause) {
@@ -27,19 +24,11 @@ static void request_stop(int cause) {
 
 static _Noreturn void wait_for_end(void) {
     for (;;)
-        pause();
+        sleep_milliseconds(1000);
 }
 
 void catch_signals(void) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        struct sigaction inherited;
-        if (sigaction(signals[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
-            sigaction(signals[i],
-                      &(struct sigaction){.sa_handler = request_stop, .sa_flags = SA_RESTART},
-                      NULL);
-    }
-    signal(SIGXFSZ, SIG_IGN); /* a file-size limit then fails the write, like a full disk */
+    on_stop_signal(request_stop);
 }
 
 void write_begin(void) {
@@ -56,7 +45,6 @@ void write_end(void) {
 }
 
 void exit_after_writes(int status) {
-    progress_stop();
     request_stop(-status);
     wait_for_end();
 }

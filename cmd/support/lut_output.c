@@ -1,12 +1,12 @@
 #include "lut_output.h"
 
+#include "paths.h"
+
 #include <string.h>
-#include <strings.h>
 
 static palut_lut_layout layout_for(const char *path) {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    for (palut_lut_layout text = PALUT_LUT_CUBE; dot && text <= PALUT_LUT_3DL; text++)
-        if (strcasecmp(dot + 1, palut_lut_layout_name(text)) == 0)
+    for (palut_lut_layout text = PALUT_LUT_CUBE; text <= PALUT_LUT_3DL; text++)
+        if (has_extension(path, palut_lut_layout_name(text)))
             return text;
     return PALUT_LUT_UNSTATED;
 }

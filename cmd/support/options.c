@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "allocate.h"
+
 #include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>

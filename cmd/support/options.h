@@ -36,6 +36,7 @@ typedef enum operand_kind {
 } operand_kind;
 
 typedef struct invocation invocation;
+typedef struct worker worker;
 
 typedef struct command {
     const char *name;

@@ -1,37 +1,12 @@
 #include "overlap.h"
 
+#include "allocate.h"
 #include "files.h"
+#include "paths.h"
+#include "system.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
-
-file_facts facts_of(const char *path) {
-    struct stat info;
-    if (is_standard_stream(path))
-        return (file_facts){.kind = SPECIAL_FILE};
-    if (stat(path, &info) != 0)
-        return (file_facts){.kind = MISSING};
-    const int64_t last_second = INT64_MAX / 1000000000 - 1;
-    const int64_t second = info.st_mtim.tv_sec > last_second ? last_second : info.st_mtim.tv_sec;
-    return (file_facts){.kind = S_ISREG(info.st_mode)   ? REGULAR_FILE
-                                : S_ISDIR(info.st_mode) ? DIRECTORY
-                                                        : SPECIAL_FILE,
-                        .device = (uint64_t)info.st_dev,
-                        .inode = info.st_ino,
-                        .size = (uint64_t)info.st_size,
-                        .modified = second * 1000000000 + info.st_mtim.tv_nsec,
-                        .has_other_names = info.st_nlink > 1};
-}
-
-bool same_inode(file_facts a, file_facts b) {
-    return a.kind == b.kind && a.device == b.device && a.inode == b.inode;
-}
 
 const char *file_of_option(const given_option *given) {
     const option_kind kind = given->row->kind;
@@ -41,44 +16,16 @@ const char *file_of_option(const given_option *given) {
     return kind == TAKES_SOURCE || kind == TAKES_TARGET ? file : NULL;
 }
 
-static char *parent_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? new_text("%.*s", slash == path ? 1 : (int)(slash - path), path) : new_text(".");
-}
-
-/* `directory` is resolved already. */
-static char *resolve_in(const char *directory, const char *path) {
-    const char *name = base_name(path);
-    if (strcmp(name, "..") == 0)
-        return parent_of(directory);
-    const bool same = !*name || strcmp(name, ".") == 0;
-    return new_text("%s%s%s", directory, same || strcmp(directory, "/") == 0 ? "" : "/",
-                    same ? "" : name);
-}
-
-/* Like realpath, for a path whose last parts may not exist yet. */
-static char *resolve(const char *path) {
-    char real[PATH_MAX];
-    if (realpath(path, real))
-        return new_text("%s", real);
-    char *parent = parent_of(path);
-    char *directory = strcmp(parent, path) == 0 ? new_text("%s", path) : resolve(parent);
-    char *place = resolve_in(directory, path);
-    free(directory);
-    free(parent);
-    return place;
-}
-
 void note_use(file_uses *uses, file_use use) {
     if (use.facts.kind == MISSING) {
         char *parent = parent_of(use.path);
         if (!uses->parent || strcmp(parent, uses->parent) != 0) {
             free(uses->resolved_parent);
-            uses->resolved_parent = resolve(parent);
+            uses->resolved_parent = resolve_path(parent);
         }
         free(uses->parent);
         uses->parent = parent;
-        use.place = resolve_in(uses->resolved_parent, use.path);
+        use.place = resolve_path_in(uses->resolved_parent, use.path);
         if (strstr(use.path, "..")) /* it may lead back out of a directory that is yet to be made */
             use.facts = facts_of(use.place);
     }
@@ -113,10 +60,10 @@ static int compare_places(const file_use *a, const file_use *b) {
     if (!same_inode(a->facts, b->facts))
         return a->facts.device != b->facts.device ? compare(a->facts.device, b->facts.device)
                                                   : compare(a->facts.inode, b->facts.inode);
-    char first[PATH_MAX];
-    char second[PATH_MAX];
-    return a->facts.has_other_names && realpath(a->path, first) && realpath(b->path, second)
-               ? strcmp(first, second)
+    path_text first;
+    path_text second;
+    return a->facts.has_other_names && real_path(a->path, &first) && real_path(b->path, &second)
+               ? strcmp(first.text, second.text)
                : 0;
 }
 

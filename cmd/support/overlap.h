@@ -3,19 +3,7 @@
 #define PALUT_CMD_OVERLAP_H
 
 #include "options.h"
-
-typedef enum file_kind { MISSING, REGULAR_FILE, DIRECTORY, SPECIAL_FILE } file_kind;
-
-typedef struct file_facts {
-    file_kind kind;
-    uint64_t device, inode, size;
-    int64_t modified; /* nanoseconds */
-    bool has_other_names;
-} file_facts;
-
-/* NULL and "-" count as special files. */
-file_facts facts_of(const char *path);
-bool same_inode(file_facts a, file_facts b);
+#include "system.h"
 
 typedef enum file_role {
     IS_READ,

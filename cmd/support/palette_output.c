@@ -1,5 +1,7 @@
 #include "palette_output.h"
 
+#include "paths.h"
+
 const char *output_format(const invocation *call) {
     const char *path = option_text(call, "output");
     const char *format = option_text(call, "format");

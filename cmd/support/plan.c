@@ -1,6 +1,8 @@
 #include "plan.h"
 
+#include "allocate.h"
 #include "files.h"
+#include "paths.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,9 @@
 #include "progress.h"
 
-#include "report.h"
+#include "system.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 30, PULSE_WIDTH = 4, TICK_MILLISECONDS = 100, QUIET_TICKS = 5 };
 
@@ -17,7 +15,7 @@ static void draw(size_t tick) {
     const bool counts = steps > 1;
     const size_t start = counts ? 0 : tick % BAR_WIDTH;
     const size_t end = counts ? done * BAR_WIDTH / steps : start + PULSE_WIDTH;
-    const bool color = wants_color(STDERR_FILENO);
+    const bool color = wants_color(stderr);
     fputs(color ? "\r[\033[36m" : "\r[", stderr);
     for (size_t x = 0; x < BAR_WIDTH; x++)
         fputc(x >= start && x < end ? '#' : '.', stderr);
@@ -30,18 +28,18 @@ static void draw(size_t tick) {
 
 static void *keep_drawing(void *unused) {
     for (size_t tick = 1;; tick++) {
-        nanosleep(&(struct timespec){.tv_nsec = TICK_MILLISECONDS * 1000000L}, NULL);
-        flockfile(stderr);
+        sleep_milliseconds(TICK_MILLISECONDS);
+        lock_stream(stderr);
         if (!stopped && tick >= QUIET_TICKS)
             draw(tick);
-        funlockfile(stderr);
+        unlock_stream(stderr);
     }
     return unused;
 }
 
 void progress_start(void) {
     pthread_t thread;
-    if (isatty(STDERR_FILENO) && pthread_create(&thread, NULL, keep_drawing, NULL) == 0)
+    if (is_terminal(stderr) && pthread_create(&thread, NULL, keep_drawing, NULL) == 0)
         pthread_detach(thread);
 }
 
@@ -61,9 +59,9 @@ void progress_erase(void) {
 }
 
 void progress_stop(void) {
-    flockfile(stderr);
+    lock_stream(stderr);
     progress_erase();
     fflush(stderr);
     stopped = true;
-    funlockfile(stderr);
+    unlock_stream(stderr);
 }

@@ -2,12 +2,11 @@
 
 #include "interrupt.h"
 #include "progress.h"
+#include "system.h"
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <wchar.h>
 
 enum { MESSAGE_BYTES = 10000, FOLDED_KINDS = 16, FOLD_AFTER = 5 };
@@ -27,11 +26,6 @@ static struct {
 void report_start(const char *command_name, bool quiet) {
     state.command_name = command_name;
     state.quiet = quiet;
-}
-
-bool wants_color(int file) {
-    const char *refusal = getenv("NO_COLOR");
-    return !(refusal && *refusal) && isatty(file);
 }
 
 /* The length of the printable character that starts `text`, or 0. */
@@ -86,7 +80,7 @@ static bool is_folded(const char *text) {
 }
 
 static void say(severity level, const char *subject, size_t line, const char *text) {
-    flockfile(stderr);
+    lock_stream(stderr);
     if (level == ERROR || (!state.quiet && !(level == WARNING && is_folded(text)))) {
         progress_erase();
         fputs("palut: ", stderr);
@@ -100,7 +94,7 @@ static void say(severity level, const char *subject, size_t line, const char *te
         print_safely(stderr, text);
         fputc('\n', stderr);
     }
-    funlockfile(stderr);
+    unlock_stream(stderr);
 }
 
 #define SAY_FORMATTED(level, subject, format)                                                      \
@@ -126,26 +120,21 @@ void report_note(const char *subject, const char *format, ...) {
     SAY_FORMATTED(NOTE, subject, format);
 }
 
-static _Noreturn void exit_for_usage(void) {
-    fprintf(stderr, "See 'palut %s%s--help'.\n", state.command_name ? state.command_name : "",
-            state.command_name ? " " : "");
-    exit_after_writes(EXIT_USAGE);
+bool report_error_at(const char *subject, size_t line, const char *text) {
+    say(ERROR, subject, line, text);
+    return false;
 }
 
 void usage_error(const char *format, ...) {
     SAY_FORMATTED(ERROR, NULL, format);
-    exit_for_usage();
+    fprintf(stderr, "See 'palut %s%s--help'.\n", state.command_name ? state.command_name : "",
+            state.command_name ? " " : "");
+    exit_early(EXIT_USAGE);
 }
 
-bool succeeded(const worker *self, palut_status status) {
-    if (status == PALUT_OK)
-        return true;
-    const bool usage = status == PALUT_ERROR_ARGUMENT;
-    say(ERROR, usage ? NULL : self->subject, palut_context_line(self->context),
-        palut_context_message(self->context));
-    if (usage)
-        exit_for_usage();
-    return false;
+void exit_early(exit_status status) {
+    progress_stop();
+    exit_after_writes((int)status);
 }
 
 FILE *report_stream(void) {
@@ -161,32 +150,4 @@ bool report_finish(void) {
     if (fflush(report_stream()) == 0 && !ferror(stdout))
         return true;
     return report_error(NULL, "cannot write standard output: %s", strerror(errno));
-}
-
-void *or_exit(void *memory) {
-    if (!memory) {
-        report_error(NULL, "out of memory");
-        exit_after_writes(EXIT_FAILED);
-    }
-    return memory;
-}
-
-void *new_array(size_t count, size_t size) {
-    return or_exit(calloc(count ? count : 1, size));
-}
-
-void *grow_array(void *items, size_t count, size_t size) {
-    const bool full = (count & (count - 1)) == 0;
-    return full ? or_exit(count > SIZE_MAX / 4 / size ? NULL
-                                                      : realloc(items, (2 * count + 1) * size))
-                : items;
-}
-
-char *new_text(const char *format, ...) {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return or_exit(length < 0 ? NULL : text);
 }

@@ -1,9 +1,9 @@
 #include "swatches.h"
 
-#include <unistd.h>
+#include "system.h"
 
 bool shows_swatches(void) {
-    return wants_color(STDOUT_FILENO);
+    return wants_color(stdout);
 }
 
 void print_swatch(FILE *out, palut_color color) {

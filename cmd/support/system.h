@@ -1,0 +1,71 @@
+/* All that the commands ask of the operating system beyond C11, threads and getopt. A port supplies
+ * these functions and nothing else. None reports or exits for a failure: each leaves it in errno.
+ */
+#ifndef PALUT_CMD_SYSTEM_H
+#define PALUT_CMD_SYSTEM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* ---- The process ---- */
+
+/* Call it first. Makes the standard streams safe to use, and multibyte text UTF-8. */
+void system_start(void);
+/* The CPUs that this process may use; at least 1. */
+uint32_t cpu_count(void);
+void sleep_milliseconds(uint32_t count);
+
+/* Has `handler` called, on any thread and as a signal handler, for each signal that asks the
+ * process to stop. */
+void on_stop_signal(void (*handler)(int number));
+/* Ends the process as that signal would have. A handler may call it, and it may then return. */
+void die_by_signal(int number);
+
+/* ---- Streams ---- */
+
+bool is_terminal(FILE *stream);
+/* Whether it is a terminal, and the user has not turned colour off. */
+bool wants_color(FILE *stream);
+/* A thread may take the lock more than once. */
+void lock_stream(FILE *stream);
+void unlock_stream(FILE *stream);
+
+/* Gathers what is printed to `file`. It must stay where it is until it is closed. */
+typedef struct memory_stream {
+    FILE *file;
+    char *text;
+    size_t size;
+} memory_stream;
+
+/* Both return NULL for want of memory. Closing gives the text, which the caller frees. */
+FILE *memory_stream_open(memory_stream *stream);
+char *memory_stream_close(memory_stream *stream);
+
+/* ---- Files ---- */
+
+typedef enum file_kind { MISSING, REGULAR_FILE, DIRECTORY, SPECIAL_FILE } file_kind;
+
+typedef struct file_facts {
+    file_kind kind;
+    uint64_t device, inode, size;
+    int64_t modified; /* nanoseconds */
+    bool has_other_names;
+} file_facts;
+
+/* Follows symbolic links. */
+file_facts stat_file(const char *path);
+bool is_terminal_device(const char *path);
+
+typedef struct path_text {
+    char text[4096];
+} path_text;
+
+/* The absolute path of a file that exists, free of links and dots. */
+bool real_path(const char *path, path_text *real);
+/* Also true if the name is taken already. */
+bool make_directory(const char *path);
+/* Visits every name but "." and "..", in no set order. */
+bool list_directory(const char *path, void (*visit)(const char *name, void *user), void *user);
+
+#endif

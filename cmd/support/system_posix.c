@@ -1,0 +1,153 @@
+#include "system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <locale.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+/* ---- The process ---- */
+
+/* A file opened in the place of a closed standard stream would get what is written to that stream.
+ * The stand-in faces the wrong way, so using it still fails. */
+static void fill_closed_streams(void) {
+    for (int file = STDIN_FILENO; file <= STDERR_FILENO; file++)
+        if (fcntl(file, F_GETFD) < 0)
+            open("/dev/null", file == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+void system_start(void) {
+    fill_closed_streams();
+    static char error_buffer[BUFSIZ]; /* whole lines, so that those of two runs do not mix */
+    setvbuf(stderr, error_buffer, _IOLBF, sizeof error_buffer);
+    setlocale(LC_CTYPE, "C.UTF-8"); /* names are shown as UTF-8, whatever the user's locale */
+}
+
+uint32_t cpu_count(void) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    const long count =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+#else
+    const long count = sysconf(_SC_NPROCESSORS_ONLN);
+#endif
+    return count > 0 ? (uint32_t)count : 1;
+}
+
+void sleep_milliseconds(uint32_t count) {
+    nanosleep(&(struct timespec){.tv_sec = (time_t)(count / 1000),
+                                 .tv_nsec = (long)(count % 1000) * 1000000},
+              NULL);
+}
+
+void on_stop_signal(void (*handler)(int number)) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction inherited;
+        if (sigaction(signals[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(signals[i], &action, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN); /* a file-size limit then fails the write, like a full disk */
+}
+
+void die_by_signal(int number) {
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* ---- Streams ---- */
+
+bool is_terminal(FILE *stream) {
+    return isatty(fileno(stream));
+}
+
+bool wants_color(FILE *stream) {
+    const char *refusal = getenv("NO_COLOR");
+    return !(refusal && *refusal) && is_terminal(stream);
+}
+
+void lock_stream(FILE *stream) {
+    flockfile(stream);
+}
+
+void unlock_stream(FILE *stream) {
+    funlockfile(stream);
+}
+
+FILE *memory_stream_open(memory_stream *stream) {
+    *stream = (memory_stream){0};
+    stream->file = open_memstream(&stream->text, &stream->size);
+    return stream->file;
+}
+
+char *memory_stream_close(memory_stream *stream) {
+    const bool whole = !ferror(stream->file);
+    if (fclose(stream->file) == 0 && whole)
+        return stream->text;
+    free(stream->text);
+    return NULL;
+}
+
+/* ---- Files ---- */
+
+file_facts stat_file(const char *path) {
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return (file_facts){.kind = MISSING};
+    const int64_t last_second = INT64_MAX / 1000000000 - 1;
+    const int64_t second = info.st_mtim.tv_sec > last_second ? last_second : info.st_mtim.tv_sec;
+    return (file_facts){.kind = S_ISREG(info.st_mode)   ? REGULAR_FILE
+                                : S_ISDIR(info.st_mode) ? DIRECTORY
+                                                        : SPECIAL_FILE,
+                        .device = (uint64_t)info.st_dev,
+                        .inode = info.st_ino,
+                        .size = (uint64_t)info.st_size,
+                        .modified = second * 1000000000 + info.st_mtim.tv_nsec,
+                        .has_other_names = info.st_nlink > 1};
+}
+
+bool is_terminal_device(const char *path) {
+    struct stat info;
+    if (strncmp(path, "/dev/", 5) != 0 || stat(path, &info) != 0 || !S_ISCHR(info.st_mode))
+        return false;
+    const int file = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    const bool terminal = isatty(file);
+    close(file);
+    return terminal;
+}
+
+bool real_path(const char *path, path_text *real) {
+    _Static_assert(sizeof real->text >= PATH_MAX, "realpath writes up to PATH_MAX bytes");
+    return realpath(path, real->text) != NULL;
+}
+
+bool make_directory(const char *path) {
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+bool list_directory(const char *path, void (*visit)(const char *name, void *user), void *user) {
+    DIR *directory = opendir(path);
+    if (!directory)
+        return false;
+    for (const struct dirent *entry; errno = 0, (entry = readdir(directory));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            visit(entry->d_name, user);
+    const int cause = errno;
+    closedir(directory);
+    errno = cause;
+    return cause == 0;
+}
