@@ -1,6 +1,7 @@
 #include "support/allocate.h"
 #include "support/commands.h"
 #include "support/cycle_source.h"
+#include "support/json.h"
 #include "support/overlap.h"
 #include "support/paths.h"
 
@@ -77,10 +78,9 @@ static bool save(const invocation *call, worker *self, const char *output,
     if (!save_image(self, output, image) || (ranges && !save_ranges(self, ranges, info)))
         return false;
     if (option_given(call, "json")) {
-        FILE *out = report_stream();
-        fputs("{", out);
-        print_json_ranges(out, info.ranges, info.range_count);
-        fputs("}\n", out);
+        json_writer json = json_start(report_stream());
+        json_ranges(&json, "ranges", info.ranges, info.range_count);
+        json_close(&json);
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "support/commands.h"
 #include "support/files.h"
+#include "support/json.h"
 #include "support/paths.h"
 
 static const option_row options[] = {
@@ -28,8 +29,11 @@ static bool make_ramp(const invocation *call, worker *self, palut_image **ramp) 
 
 static void print_constants(const palut_image *ramp) {
     const uint32_t size = palut_image_describe(ramp).width;
-    fprintf(report_stream(), "{\"size\": %u, \"scale\": %.17g, \"bias\": %.17g}\n", size,
-            (size - 1.0) / size, 0.5 / size);
+    json_writer json = json_start(report_stream());
+    json_integer(&json, "size", size);
+    json_real(&json, "scale", (size - 1.0) / size, 17);
+    json_real(&json, "bias", 0.5 / size, 17);
+    json_close(&json);
 }
 
 static bool run(const invocation *call, worker *self) {

@@ -29,30 +29,29 @@ static void print_stray(FILE *out, const char *input, const palut_stray *stray, 
     fprintf(out, " (entry %zu)\n", stray->nearest_index);
 }
 
-static void print_json(FILE *out, palut_strays strays) {
-    fputs(", \"strays\": [", out);
+static void record_strays(job *task, palut_strays strays) {
+    json_writer *json = job_open_record(task, NULL);
+    json_open_array(json, "strays", JSON_INDENTED);
     for (const palut_stray *stray = strays.items; stray < strays.items + strays.count; stray++) {
-        fputs(stray == strays.items ? "\n  {\"color\": \"" : ",\n  {\"color\": \"", out);
-        print_color(out, stray->color, false);
-        fprintf(out,
-                "\", \"count\": %" PRIu64 ", \"x\": %u, \"y\": %u, \"frame\": %zu, \"nearest\": \"",
-                stray->count, stray->x, stray->y, stray->frame);
-        print_color(out, stray->nearest, false);
-        fprintf(out, "\", \"nearest_index\": %zu}", stray->nearest_index);
+        json_open_object(json, NULL);
+        json_color(json, "color", stray->color);
+        json_integer(json, "count", stray->count);
+        json_integer(json, "x", stray->x);
+        json_integer(json, "y", stray->y);
+        json_integer(json, "frame", stray->frame);
+        json_color(json, "nearest", stray->nearest);
+        json_integer(json, "nearest_index", stray->nearest_index);
+        json_close(json);
     }
-    fputs("]", out);
+    json_close(json);
+    json_close(json);
 }
 
-static void record_strays(job *task, const palut_image *image, palut_strays strays) {
-    FILE *out = job_record(task, NULL);
-    if (option_given(task->batch->call, "json")) {
-        print_json(out, strays);
-        return;
-    }
+static void print_strays(job *task, const palut_image *image, palut_strays strays) {
     const bool animated = palut_image_describe(image).frames > 1;
     const bool colored = shows_swatches();
     for (size_t i = 0; i < strays.count; i++)
-        print_stray(out, task->input, &strays.items[i], animated, colored);
+        print_stray(job_report(task), task->input, &strays.items[i], animated, colored);
 }
 
 typedef struct check {
@@ -70,8 +69,10 @@ static bool check_file(job *task, void *user) {
     bool ok =
         job_decode(task, &image) &&
         succeeded(self, palut_matcher_check(self->context, state->matcher, image, alpha, &strays));
-    if (ok)
-        record_strays(task, image, strays);
+    if (ok && option_given(task->batch->call, "json"))
+        record_strays(task, strays);
+    else if (ok)
+        print_strays(task, image, strays);
     if (ok && mark)
         ok = succeeded(self, palut_image_mark(self->context, image, strays, alpha)) &&
              save_image(self, mark, image);

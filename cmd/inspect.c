@@ -84,10 +84,13 @@ static bool inspect_file(job *task, void *user) {
     const bool ok = (palut_is_png(task->bytes) ? inspect_png : inspect_other)(task, &found);
     if (ok) {
         list_entries(&found);
-        if (option_given(task->batch->call, "json"))
-            print_inspection_json(job_record(task, NULL), &found);
-        else
-            print_inspection(job_record(task, NULL), task->input, &found);
+        if (option_given(task->batch->call, "json")) {
+            json_writer *json = job_open_record(task, NULL);
+            json_inspection(json, &found);
+            json_close(json);
+        } else {
+            print_inspection(job_report(task), task->input, &found);
+        }
     }
     free(found.unused);
     free(found.repeated);

@@ -1,8 +1,8 @@
 #include "support/allocate.h"
 #include "support/commands.h"
 #include "support/cycle_source.h"
+#include "support/json.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 static const option_row options[] = {
@@ -59,17 +59,18 @@ static void print_constants(const palut_textures *textures, const palut_cycle *c
     const palut_image_info sheet = palut_image_describe(textures->indices);
     const palut_image_info table =
         textures->palettes ? palut_image_describe(textures->palettes) : sheet;
-    FILE *out = report_stream();
-    fprintf(out, "{\"xdim\": %.17g, \"xoff\": %.17g, \"frame_v\": [", 255.0 / table.width,
-            0.5 / table.width);
-    for (uint32_t row = 0; row < textures->rows; row++)
-        fprintf(out, "%s%.17g", row ? ", " : "", (row + 0.5) / table.height);
     const uint32_t top = textures->palettes ? 0 : textures->rows;
-    fprintf(out, "], \"picture\": [0, %" PRIu32 ", %" PRIu32 ", %" PRIu32 "]%s", top,
-            textures->picture_width, sheet.height - top, cycle ? ", " : "");
+    json_writer json = json_start(report_stream());
+    json_real(&json, "xdim", 255.0 / table.width, 17);
+    json_real(&json, "xoff", 0.5 / table.width, 17);
+    json_open_array(&json, "frame_v", JSON_INLINE);
+    for (uint32_t row = 0; row < textures->rows; row++)
+        json_real(&json, NULL, (row + 0.5) / table.height, 17);
+    json_close(&json);
+    json_box(&json, "picture", 0, top, textures->picture_width, sheet.height - top);
     if (cycle)
-        print_json_timing(out, cycle);
-    fputs("}\n", out);
+        json_timing(&json, cycle);
+    json_close(&json);
 }
 
 static bool run(const invocation *call, worker *self) {

@@ -1,6 +1,7 @@
 #include "support/allocate.h"
 #include "support/commands.h"
 #include "support/cycle_source.h"
+#include "support/json.h"
 #include "support/overlap.h"
 #include "support/paths.h"
 #include "support/progress.h"
@@ -75,10 +76,9 @@ static bool run(const invocation *call, worker *self) {
     const bool ok = load_cycle(call, self, &cycle) &&
                     (numbered ? save_frames : save_animation)(call, self, cycle);
     if (ok && option_given(call, "json")) {
-        FILE *out = report_stream();
-        fputs("{", out);
-        print_json_timing(out, cycle);
-        fputs("}\n", out);
+        json_writer json = json_start(report_stream());
+        json_timing(&json, cycle);
+        json_close(&json);
     }
     palut_cycle_free(cycle);
     return ok;

@@ -3,7 +3,6 @@
 #include "support/commands.h"
 #include "support/system.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,39 +70,40 @@ static void check_ranges_out(const batch *work) {
 
 /* ---- Reports ---- */
 
-static void print_json_indices(FILE *out, const char *key, const int16_t *indices, size_t count) {
-    fprintf(out, ", \"%s\": [", key);
+static void json_map(json_writer *json, const char *key, const int16_t *indices, size_t count) {
+    json_open_array(json, key, JSON_INLINE);
     for (size_t old = 0; old < count; old++) {
-        fputs(old ? ", " : "", out);
         if (indices[old] < 0)
-            fputs("null", out);
+            json_null(json, NULL);
         else
-            fprintf(out, "%d", indices[old]);
+            json_integer(json, NULL, (uint64_t)indices[old]);
     }
-    fputs("]", out);
+    json_close(json);
 }
 
-static void print_json_runs(FILE *out, const palut_runs *runs) {
-    fputs(", \"runs\": [", out);
-    for (size_t i = 0; i < runs->count; i++) {
-        const palut_run *each = &runs->run[i];
-        fprintf(out,
-                "%s{\"low\": %d, \"high\": %d, \"closed\": %s, \"pixels\": %" PRIu64
-                ", \"share\": %.6f, \"box\": [%" PRIu32 ", %" PRIu32 ", %" PRIu32 ", %" PRIu32 "]}",
-                i ? ", " : "", each->range.low, each->range.high, json_bool(each->closed),
-                each->pixels, (double)each->pixels / (double)runs->image_pixels, each->x, each->y,
-                each->width, each->height);
+static void json_runs(json_writer *json, const palut_runs *runs) {
+    json_open_array(json, "runs", JSON_INLINE);
+    for (const palut_run *each = runs->run; each < runs->run + runs->count; each++) {
+        json_open_object(json, NULL);
+        json_integer(json, "low", each->range.low);
+        json_integer(json, "high", each->range.high);
+        json_bool(json, "closed", each->closed);
+        json_integer(json, "pixels", each->pixels);
+        json_fixed(json, "share", (double)each->pixels / (double)runs->image_pixels, 6);
+        json_box(json, "box", each->x, each->y, each->width, each->height);
+        json_close(json);
     }
-    fputs("]", out);
+    json_close(json);
 }
 
 static void record_json(job *task, const palut_image *image, const palut_reorder_report *report) {
-    FILE *out = job_record(task, task->outputs[0]);
-    fprintf(out, ", \"entries\": %zu", palut_image_describe(image).palette_size);
-    print_json_indices(out, "map", report->new_index, report->old_size);
+    json_writer *json = job_open_record(task, task->outputs[0]);
+    json_integer(json, "entries", palut_image_describe(image).palette_size);
+    json_map(json, "map", report->new_index, report->old_size);
     if (option_given(task->batch->call, "mask"))
-        print_json_indices(out, "masked_map", report->masked_index, report->old_size);
-    print_json_runs(out, &report->runs);
+        json_map(json, "masked_map", report->masked_index, report->old_size);
+    json_runs(json, &report->runs);
+    json_close(json);
 }
 
 static void print_map(FILE *out, const batch *work, const outcome *outcomes) {
@@ -167,7 +167,7 @@ static bool decode_input(job *task, palut_image **image) {
     return true;
 }
 
-static bool survey_file(job *task, void *user) {
+static bool add_to_shared_order(job *task, void *user) {
     reordering *state = user;
     palut_image *image = NULL;
     const bool ok = decode_input(task, &image) &&
@@ -203,7 +203,7 @@ static bool share_order(batch *work, worker *self, reordering *state) {
     self->subject = NULL;
     if (!succeeded(self, palut_shared_order_new(self->context, &state->choices, &state->shared)))
         return false;
-    batch_run(work, survey_file, state);
+    batch_run(work, add_to_shared_order, state);
     return succeeded(self, palut_shared_order_finish(self->context, state->shared));
 }
 

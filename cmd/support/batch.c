@@ -1,6 +1,7 @@
 #include "batch.h"
 
 #include "allocate.h"
+#include "json.h"
 #include "progress.h"
 #include "worker.h"
 
@@ -98,10 +99,9 @@ static bool run_job(batch_pass *pass, worker *self, const planned_file *file) {
         state->stream = task.bytes;
     else
         palut_bytes_free(&task.bytes);
-    if (task.report) {
-        fputs(option_given(work->call, "json") ? "}" : "", task.report);
-        const bool whole = !ferror(task.report);
-        or_exit(fclose(task.report) == 0 && whole ? state->report : NULL);
+    if (task.report.file) {
+        free(state->report);
+        state->report = or_exit(memory_stream_close(&task.report));
     }
     state->failed = !ok;
     return ok;
@@ -162,58 +162,105 @@ bool batch_run(batch *work, job_function *function, void *user) {
     return !pass.failed && !work->plan.inputs.failed;
 }
 
+static void open_record(json_writer *json, const char *input, const char *output) {
+    json_open_object(json, NULL);
+    json_string(json, "input", input);
+    if (output)
+        json_string(json, "output", output);
+}
+
+/* As text if `json` is NULL. */
+static void print_step(json_writer *json, const char *input, const char *output) {
+    if (json) {
+        open_record(json, input, output);
+        json_close(json);
+        return;
+    }
+    FILE *out = report_stream();
+    print_safely(out, input);
+    if (output) {
+        fputs(" -> ", out);
+        print_safely(out, output);
+    }
+    fputc('\n', out);
+}
+
+static bool print_steps(json_writer *json, const batch_plan *plan) {
+    bool ok = !plan->inputs.failed;
+    for (const planned_file *file = plan->files; file < plan->files + plan->count; file++) {
+        const char *input = file->input->path;
+        if (file->input->facts.kind == MISSING && !is_inline_input(plan, input)) {
+            ok = report_error(input, "cannot read: No such file or directory");
+            continue;
+        }
+        if (plan->variant_count == 0)
+            print_step(json, input, NULL);
+        for (size_t v = 0; v < plan->variant_count; v++)
+            if (file->outputs[v])
+                print_step(json, input, file->outputs[v]);
+    }
+    return ok;
+}
+
 bool batch_preview(const batch *work) {
-    return print_plan(&work->plan, option_given(work->call, "json"));
+    if (!option_given(work->call, "json"))
+        return print_steps(NULL, &work->plan);
+    json_writer json = json_start(report_stream());
+    json_open_array(&json, "files", JSON_LINES);
+    const bool ok = print_steps(&json, &work->plan);
+    json_close(&json);
+    json_close(&json);
+    return ok;
 }
 
 static void print_reports(const batch *work) {
     FILE *out = report_stream();
-    const bool json = option_given(work->call, "json");
-    fputs(json ? "{\"files\": [" : "", out);
-    for (size_t i = 0, printed = 0; i < work->plan.count; i++)
+    for (size_t i = 0; i < work->plan.count; i++)
         if (work->states[i].report)
-            fprintf(out, "%s%s", !json ? "" : printed++ ? ",\n" : "\n", work->states[i].report);
-    if (!json)
-        return;
-    fputs("\n], \"failed\": [", out);
-    for (size_t i = 0, printed = 0; i < work->plan.count; i++) {
-        if (work->states[i].failed) {
-            fputs(printed++ ? ", " : "", out);
-            print_json_string(out, work->plan.files[i].input->path);
-        }
-    }
-    fputs("]}\n", out);
+            fputs(work->states[i].report, out);
+}
+
+static void print_records(const batch *work) {
+    json_writer json = json_start(report_stream());
+    json_open_array(&json, "files", JSON_LINES);
+    for (size_t i = 0; i < work->plan.count; i++)
+        if (work->states[i].report)
+            json_add_items(&json, work->states[i].report);
+    json_close(&json);
+    json_open_array(&json, "failed", JSON_INLINE);
+    for (size_t i = 0; i < work->plan.count; i++)
+        if (work->states[i].failed)
+            json_string(&json, NULL, work->plan.files[i].input->path);
+    json_close(&json);
+    json_close(&json);
 }
 
 bool batch_run_and_report(batch *work, job_function *function, void *user) {
     const bool ok = batch_run(work, function, user);
-    print_reports(work);
+    if (option_given(work->call, "json"))
+        print_records(work);
+    else
+        print_reports(work);
     return ok;
 }
 
-FILE *job_record(job *task, const char *output) {
-    const bool json = option_given(task->batch->call, "json");
-    char **text = &task->batch->states[task->index].report;
-    if (task->report) {
-        fputs(json ? "},\n" : "", task->report);
-    } else {
-        free(*text);
-        task->report = or_exit(open_memstream(text, &task->report_size));
-    }
-    if (json) {
-        fputs("{\"input\": ", task->report);
-        print_json_string(task->report, task->input);
-    }
-    if (json && output) {
-        fputs(", \"output\": ", task->report);
-        print_json_string(task->report, output);
-    }
-    return task->report;
+FILE *job_report(job *task) {
+    return task->report.file ? task->report.file : or_exit(memory_stream_open(&task->report));
+}
+
+json_writer *job_open_record(job *task, const char *output) {
+    if (!task->records.out)
+        task->records = json_start_items(job_report(task), JSON_LINES);
+    open_record(&task->records, task->input, output);
+    return &task->records;
 }
 
 void job_record_change(job *task, size_t variant, bool changed) {
-    if (option_given(task->batch->call, "json"))
-        fprintf(job_record(task, task->outputs[variant]), ", \"changed\": %s", json_bool(changed));
+    if (!option_given(task->batch->call, "json"))
+        return;
+    json_writer *json = job_open_record(task, task->outputs[variant]);
+    json_bool(json, "changed", changed);
+    json_close(json);
 }
 
 bool job_decode(job *task, palut_image **image) {

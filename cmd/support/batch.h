@@ -3,6 +3,7 @@
 #define PALUT_CMD_BATCH_H
 
 #include "files.h"
+#include "json.h"
 #include "plan.h"
 
 typedef struct batch {
@@ -18,8 +19,8 @@ typedef struct job {
     char *const *outputs; /* by variant; NULL for one that is up to date */
     palut_bytes bytes;    /* the input's content */
     const batch *batch;
-    FILE *report; /* see job_record */
-    size_t report_size;
+    memory_stream report; /* these two are for job_report and job_open_record */
+    json_writer records;
 } job;
 
 /* Returns false for a failure that it has reported. Runs on many threads at once. */
@@ -39,10 +40,11 @@ bool batch_run(batch *work, job_function *function, void *user);
 bool batch_run_and_report(batch *work, job_function *function, void *user);
 bool batch_preview(const batch *work);
 
-/* Starts a record of the job's report, and returns where to write it. Under --json a record is an
- * object, which is open and has "input" and, if one is given, "output": go on with `, "key": ...`
- * and leave it open. */
-FILE *job_record(job *task, const char *output);
+/* Where the job prints its report for people. */
+FILE *job_report(job *task);
+/* Under --json, opens an object with "input" and, unless it is NULL, "output". The caller adds
+ * members and closes it. */
+json_writer *job_open_record(job *task, const char *output);
 /* Under --json, a record that says whether that output's pixels differ from the input's. */
 void job_record_change(job *task, size_t variant, bool changed);
 

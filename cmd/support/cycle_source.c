@@ -4,7 +4,6 @@
 #include "overlap.h"
 #include "paths.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static bool load_ranges_file(worker *self, const char *path, palut_range_list *list) {
@@ -70,10 +69,11 @@ char *path_in_output_dir(const invocation *call, const char *suffix) {
                     name, suffix);
 }
 
-void print_json_timing(FILE *out, const palut_cycle *cycle) {
+void json_timing(json_writer *json, const palut_cycle *cycle) {
     const palut_cycle_info info = palut_cycle_describe(cycle);
-    fprintf(out, "\"frames\": %" PRIu32 ", \"fps\": %.15g, \"loops\": %s, \"nudged\": %s, ",
-            info.frames, (double)info.fps.numerator / info.fps.denominator, json_bool(info.loops),
-            json_bool(info.nudged));
-    print_json_ranges(out, info.ranges->range, info.ranges->count);
+    json_integer(json, "frames", info.frames);
+    json_real(json, "fps", (double)info.fps.numerator / info.fps.denominator, 15);
+    json_bool(json, "loops", info.loops);
+    json_bool(json, "nudged", info.nudged);
+    json_ranges(json, "ranges", info.ranges->range, info.ranges->count);
 }

@@ -3,6 +3,7 @@
 #define PALUT_CMD_CYCLE_SOURCE_H
 
 #include "files.h"
+#include "json.h"
 
 /* clang-format off */
 #define OPTIONS_RANGES \
@@ -27,6 +28,6 @@ void check_output(const invocation *call, const char *ways);
 char *path_in_output_dir(const invocation *call, const char *suffix);
 
 /* Members of a JSON object: "frames", "fps", "loops", "nudged" and "ranges". */
-void print_json_timing(FILE *out, const palut_cycle *cycle);
+void json_timing(json_writer *json, const palut_cycle *cycle);
 
 #endif

@@ -124,70 +124,76 @@ void print_inspection(FILE *out, const char *name, const inspection *found) {
 
 /* ---- For scripts ---- */
 
-static void print_indices(FILE *out, const char *key, const bool *flags, size_t count) {
-    fprintf(out, ", \"%s\": [", key);
-    for (size_t i = 0, printed = 0; i < count; i++)
+static void json_indices(json_writer *json, const char *key, const bool *flags, size_t count) {
+    json_open_array(json, key, JSON_INLINE);
+    for (size_t i = 0; i < count; i++)
         if (flags[i])
-            fprintf(out, "%s%zu", printed++ ? ", " : "", i);
-    fputc(']', out);
+            json_integer(json, NULL, i);
+    json_close(json);
 }
 
-static void print_image_json(FILE *out, const inspection *found) {
-    const palut_image_info *info = &found->info;
-    fprintf(out,
-            ", \"width\": %u, \"height\": %u, \"type\": \"%s\", \"depth\": %d, \"interlaced\": %s"
-            ", \"frames\": %zu, \"colors_used\": %zu, \"transparent_pixels\": %" PRIu64
-            ", \"translucent_pixels\": %" PRIu64 ", ",
-            info->width, info->height, type_names[info->type], info->depth,
-            json_bool(info->interlaced), info->frames, found->usage.colors,
-            found->usage.transparent, found->usage.translucent);
-    print_json_ranges(out, info->ranges, info->range_count);
-    fputs(", \"chunks\": [", out);
+static void json_chunks(json_writer *json, palut_bytes png) {
+    json_open_array(json, "chunks", JSON_INLINE);
     palut_chunk chunk;
-    for (size_t offset = 0, i = 0; palut_png_next_chunk(found->bytes, &offset, &chunk); i++) {
-        fputs(i ? ", {\"name\": " : "{\"name\": ", out);
-        print_json_string(out, chunk.name);
-        fprintf(out, ", \"size\": %zu}", chunk.size);
+    for (size_t offset = 0; palut_png_next_chunk(png, &offset, &chunk);) {
+        json_open_object(json, NULL);
+        json_string(json, "name", chunk.name);
+        json_integer(json, "size", chunk.size);
+        json_close(json);
     }
-    fputc(']', out);
+    json_close(json);
 }
 
-static void print_entries_json(FILE *out, const inspection *found) {
-    fputs(", \"entries\": [", out);
-    for (size_t i = 0; i < found->entry_count; i++) {
-        fputs(i ? ", \"" : "\"", out);
-        print_color(out, found->entries[i], false);
-        fputc('"', out);
-    }
-    fputc(']', out);
+static void json_image(json_writer *json, const inspection *found) {
+    const palut_image_info *info = &found->info;
+    json_integer(json, "width", info->width);
+    json_integer(json, "height", info->height);
+    json_string(json, "type", type_names[info->type]);
+    json_integer(json, "depth", info->depth);
+    json_bool(json, "interlaced", info->interlaced);
+    json_integer(json, "frames", info->frames);
+    json_integer(json, "colors_used", found->usage.colors);
+    json_integer(json, "transparent_pixels", found->usage.transparent);
+    json_integer(json, "translucent_pixels", found->usage.translucent);
+    json_ranges(json, "ranges", info->ranges, info->range_count);
+    json_chunks(json, found->bytes);
+}
+
+static void json_entries(json_writer *json, const inspection *found) {
+    json_open_array(json, "entries", JSON_INLINE);
+    for (size_t i = 0; i < found->entry_count; i++)
+        json_color(json, NULL, found->entries[i]);
+    json_close(json);
     if (is_indexed(found))
-        print_indices(out, "unused", found->unused, found->entry_count);
-    print_indices(out, "repeated", found->repeated, found->entry_count);
+        json_indices(json, "unused", found->unused, found->entry_count);
+    json_indices(json, "repeated", found->repeated, found->entry_count);
 }
 
-void print_inspection_json(FILE *out, const inspection *found) {
-    const palut_lut_info *lut = &found->lut;
-    const bool is_lut = lut->layout != PALUT_LUT_UNSTATED;
+static void json_lut(json_writer *json, const palut_lut_info *lut) {
+    json_string(json, "layout", palut_lut_layout_name(lut->layout));
+    json_integer(json, "size", lut->size);
+    json_integer(json, "curve_size", lut->curve_size);
+    json_string(json, "sampling", lut->nearest ? "nearest" : "linear");
+}
+
+void json_inspection(json_writer *json, const inspection *found) {
+    const bool is_lut = found->lut.layout != PALUT_LUT_UNSTATED;
     const palut_palette_info about =
         found->palette ? palut_palette_describe(found->palette) : (palut_palette_info){0};
-    fprintf(out, ", \"kind\": \"%s\"", is_lut ? "lut" : found->image ? "image" : "palette");
+    json_string(json, "kind", is_lut ? "lut" : found->image ? "image" : "palette");
     const char *format = found->image ? "png"
-                         : is_lut     ? palut_lut_layout_name(lut->layout)
+                         : is_lut     ? palut_lut_layout_name(found->lut.layout)
                                       : about.format;
     if (format)
-        fprintf(out, ", \"format\": \"%s\"", format);
-    if (about.name) {
-        fputs(", \"name\": ", out);
-        print_json_string(out, about.name);
-    }
+        json_string(json, "format", format);
+    if (about.name)
+        json_string(json, "name", about.name);
     if (found->image)
-        print_image_json(out, found);
+        json_image(json, found);
     if (about.swatch)
-        fprintf(out, ", \"swatch\": %u", about.swatch);
+        json_integer(json, "swatch", about.swatch);
     if (found->entry_count)
-        print_entries_json(out, found);
+        json_entries(json, found);
     if (is_lut)
-        fprintf(out, ", \"layout\": \"%s\", \"size\": %u, \"curve_size\": %u, \"sampling\": \"%s\"",
-                palut_lut_layout_name(lut->layout), lut->size, lut->curve_size,
-                lut->nearest ? "nearest" : "linear");
+        json_lut(json, &found->lut);
 }

@@ -2,7 +2,7 @@
 #ifndef PALUT_CMD_INSPECTION_H
 #define PALUT_CMD_INSPECTION_H
 
-#include "report.h"
+#include "json.h"
 
 typedef struct inspection {
     palut_bytes bytes;
@@ -20,7 +20,7 @@ typedef struct inspection {
 } inspection;
 
 void print_inspection(FILE *out, const char *name, const inspection *found);
-/* Goes on with an object that is open. */
-void print_inspection_json(FILE *out, const inspection *found);
+/* Adds members to the object that is open. */
+void json_inspection(json_writer *json, const inspection *found);
 
 #endif

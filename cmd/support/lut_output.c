@@ -1,5 +1,6 @@
 #include "lut_output.h"
 
+#include "json.h"
 #include "paths.h"
 
 #include <string.h>
@@ -36,21 +37,24 @@ palut_lut_encode_options lut_output_options(const invocation *call) {
 
 static void print_json(const char *output, const palut_lut_info *info,
                        const palut_palette *inexact) {
-    FILE *out = report_stream();
-    fputs("{\"output\": ", out);
-    print_json_string(out, output);
-    fprintf(out, ", \"layout\": \"%s\", \"size\": %u", palut_lut_layout_name(info->layout),
-            info->size);
-    if (info->width)
-        fprintf(out, ", \"width\": %u, \"height\": %u", info->width, info->height);
+    json_writer json = json_start(report_stream());
+    json_string(&json, "output", output);
+    json_string(&json, "layout", palut_lut_layout_name(info->layout));
+    json_integer(&json, "size", info->size);
+    if (info->width) {
+        json_integer(&json, "width", info->width);
+        json_integer(&json, "height", info->height);
+    }
     if (info->depth)
-        fprintf(out, ", \"depth\": %d", info->depth);
-    fprintf(out, ", \"sampling\": \"%s\", \"inexact\": [", info->nearest ? "nearest" : "linear");
+        json_integer(&json, "depth", info->depth);
+    json_string(&json, "sampling", info->nearest ? "nearest" : "linear");
+    json_open_array(&json, "inexact", JSON_INLINE);
     for (size_t i = 0; i < palut_palette_size(inexact); i++) {
         const palut_color color = palut_palette_colors(inexact)[i];
-        fprintf(out, "%s\"#%02x%02x%02x\"", i ? ", " : "", color.r, color.g, color.b);
+        json_color(&json, NULL, (palut_color){color.r, color.g, color.b, 255});
     }
-    fputs("]}\n", out);
+    json_close(&json);
+    json_close(&json);
 }
 
 static void note_size(const char *subject, const palut_lut_info *info) {

@@ -137,34 +137,3 @@ void plan_free(batch_plan *plan) {
     free(plan->files);
     input_list_free(&plan->inputs);
 }
-
-static void print_step(FILE *out, const char *input, const char *output, bool json, bool first) {
-    void (*print_name)(FILE *, const char *) = json ? print_json_string : print_safely;
-    fputs(!json ? "" : first ? "\n{\"input\": " : ",\n{\"input\": ", out);
-    print_name(out, input);
-    if (output) {
-        fputs(json ? ", \"output\": " : " -> ", out);
-        print_name(out, output);
-    }
-    fputs(json ? "}" : "\n", out);
-}
-
-bool print_plan(const batch_plan *plan, bool json) {
-    FILE *out = report_stream();
-    bool ok = !plan->inputs.failed;
-    size_t printed = 0;
-    fputs(json ? "{\"files\": [" : "", out);
-    for (const planned_file *file = plan->files; file < plan->files + plan->count; file++) {
-        if (file->input->facts.kind == MISSING && !is_inline_input(plan, file->input->path)) {
-            ok = report_error(file->input->path, "cannot read: No such file or directory");
-            continue;
-        }
-        if (plan->variant_count == 0)
-            print_step(out, file->input->path, NULL, json, printed++ == 0);
-        for (size_t v = 0; v < plan->variant_count; v++)
-            if (file->outputs[v])
-                print_step(out, file->input->path, file->outputs[v], json, printed++ == 0);
-    }
-    fputs(json ? "\n]}\n" : "", out);
-    return ok;
-}

@@ -24,7 +24,5 @@ batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
                      char *const *variant_names);
 bool is_inline_input(const batch_plan *plan, const char *path);
 void plan_free(batch_plan *plan);
-/* The report of --dry-run. */
-bool print_plan(const batch_plan *plan, bool json);
 
 #endif

@@ -28,8 +28,7 @@ void report_start(const char *command_name, bool quiet) {
     state.quiet = quiet;
 }
 
-/* The length of the printable character that starts `text`, or 0. */
-static size_t printable_length(const char *text) {
+size_t printable_length(const char *text) {
     wchar_t c;
     const size_t length = mbrtowc(&c, text, strnlen(text, 4), &(mbstate_t){0});
     return length <= 4 && c >= ' ' && (c < 0x7f || c > 0x9f) && c <= 0x10ffff ? length : 0;
@@ -43,29 +42,6 @@ void print_safely(FILE *out, const char *text) {
         else
             fprintf(out, "\\x%02x", (uint8_t)*text);
     }
-}
-
-void print_json_string(FILE *out, const char *text) {
-    fputc('"', out);
-    for (size_t length; *text; text += length ? length : 1) {
-        length = printable_length(text);
-        if (!length)
-            fprintf(out, "\\u%04x", (uint8_t)*text < 0x80 ? (unsigned)*text : 0xfffdU);
-        else
-            fprintf(out, "%s%.*s", *text == '"' || *text == '\\' ? "\\" : "", (int)length, text);
-    }
-    fputc('"', out);
-}
-
-const char *json_bool(bool value) {
-    return value ? "true" : "false";
-}
-
-void print_json_ranges(FILE *out, const palut_range *ranges, size_t count) {
-    fputs("\"ranges\": [", out);
-    for (size_t i = 0; i < count; i++)
-        fprintf(out, "%s\"%s\"", i ? ", " : "", palut_range_format(ranges[i]).text);
-    fputs("]", out);
 }
 
 /* A batch can earn the same warning a thousand times. */

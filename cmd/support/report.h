@@ -30,12 +30,9 @@ _Noreturn void exit_early(exit_status status);
 /* Standard output, with the progress bar out of its way. */
 FILE *report_stream(void);
 
-/* Text from outside: with control and non-UTF-8 bytes as \xNN, or as a JSON string in quotes. */
+/* Text from outside, with control and non-UTF-8 bytes as \xNN. */
 void print_safely(FILE *out, const char *text);
-void print_json_string(FILE *out, const char *text);
-
-const char *json_bool(bool value);
-/* The member "ranges" of a JSON object. */
-void print_json_ranges(FILE *out, const palut_range *ranges, size_t count);
+/* The length of the printable character that starts `text`, or 0. */
+size_t printable_length(const char *text);
 
 #endif
