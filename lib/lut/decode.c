@@ -31,7 +31,7 @@ palut_status palut_lut_decode(palut_context *context, palut_bytes bytes,
                               const palut_lut_decode_options *options, palut_lut **lut) {
     palut_lut *made;
     TRY(lut_new(context, &made));
-    const palut_status status = palut_is_png(bytes)
+    const palut_status status = palut_image_format_of(bytes) != PALUT_IMAGE_NONE
                                     ? picture_read(context, bytes, options, made)
                                     : read_text(context, bytes, options->layout, made);
     if (options->interp)
@@ -50,7 +50,7 @@ static palut_status identify_picture(palut_context *context, palut_bytes bytes,
 
 palut_status palut_lut_identify(palut_context *context, palut_bytes bytes, palut_lut_info *info) {
     *info = (palut_lut_info){0};
-    if (palut_is_png(bytes))
+    if (palut_image_format_of(bytes) != PALUT_IMAGE_NONE)
         return identify_picture(context, bytes, info);
     text_reader text;
     if (text_open(context, bytes, &text) != PALUT_OK ||

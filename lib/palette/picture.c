@@ -63,6 +63,8 @@ static palut_status read_picture(palut_context *context, const palut_image *imag
 
 palut_status picture_read_entries(palut_context *context, const palut_image *image,
                                   palut_palette *palette) {
+    if (image->format != PALUT_IMAGE_NONE)
+        palette->format = palut_image_format_describe(image->format).name;
     palut_color *pixels = image_all_pixels(image);
     const palut_status status =
         pixels ? read_picture(context, image, pixels, palette) : fail_memory(context);

@@ -136,3 +136,11 @@ unlabel() {
     says 2 "--interp cannot go with --from" palut apply-lut -f a -t b -I nearest -o out.png in.png
     gives "" ls
 }
+
+@test "a picture of any format is a LUT" {
+    "$PYTHON" "$ROOT/tests/cli/cycletool.py" iff negative.lbm 0,1 2,3 4,5 6,7 --planes 8 \
+        --chunk CMAP=ffffff00ffffff00ff0000ffffff0000ff00ff0000000000
+    png make in.png 102030
+    palut apply-lut --lut negative.lbm -o out.png in.png
+    gives efdfcf png pixels out.png
+}

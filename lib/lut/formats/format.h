@@ -24,7 +24,7 @@ typedef struct label_text {
 } label_text;
 
 label_text label_format(const palut_lut_info *info);
-lut_label label_of_png(palut_bytes png);
+lut_label label_of_file(palut_bytes picture);
 lut_label label_of_text(text_reader text);
 
 /* Like text_next_line, but drops comments. */
@@ -40,7 +40,7 @@ bool threedl_is_likely(text_reader text);
 palut_status threedl_read(palut_context *context, text_reader text, lut_label label,
                           lut_table *table, uint8_t *depth);
 
-palut_status picture_read(palut_context *context, palut_bytes png,
+palut_status picture_read(palut_context *context, palut_bytes file,
                           const palut_lut_decode_options *options, palut_lut *lut);
 
 /* The nodes are real for text, and of the file's depth for a picture. */

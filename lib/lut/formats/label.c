@@ -34,8 +34,10 @@ static lut_label parse_label(span text) {
     return label;
 }
 
-lut_label label_of_png(palut_bytes png) {
-    const palut_bytes found = find_text(png, LABEL_KEYWORD);
+lut_label label_of_file(palut_bytes picture) {
+    if (palut_image_format_of(picture) != PALUT_IMAGE_PNG)
+        return (lut_label){0};
+    const palut_bytes found = find_text(picture, LABEL_KEYWORD);
     const char *text = (const char *)found.data;
     return text ? parse_label((span){text, text + found.size}) : (lut_label){0};
 }

@@ -1,4 +1,5 @@
-/* LUTs as PNG files, in any image layout. */
+/* LUTs as pictures, in any image layout. Any format is read; PNG is written, and only it is
+ * labelled. */
 #include "formats/png/codec.h"
 #include "image/pixels.h"
 #include "lut/formats/detect.h"
@@ -87,9 +88,9 @@ static palut_status read_nodes(palut_context *context, const palut_image *image,
     return PALUT_OK;
 }
 
-palut_status picture_read(palut_context *context, palut_bytes png,
+palut_status picture_read(palut_context *context, palut_bytes file,
                           const palut_lut_decode_options *options, palut_lut *lut) {
-    const lut_label label = label_of_png(png);
+    const lut_label label = label_of_file(file);
     palut_bytes record = {0};
     palut_image *image = NULL;
     lut_grid grid;
@@ -97,9 +98,9 @@ palut_status picture_read(palut_context *context, palut_bytes png,
     if (label.interp == PALUT_INTERP_NEAREST && options->interp <= PALUT_INTERP_NEAREST &&
         label.layout && (!options->layout || options->layout == label.layout) &&
         grid_of(label.layout, MAX_NODES, &grid))
-        TRY(read_swap_record(context, png, &record));
+        TRY(read_swap_record(context, file, &record));
     palut_status status =
-        record.data ? read_record(context, record, lut) : palut_image_decode(context, png, &image);
+        record.data ? read_record(context, record, lut) : palut_image_decode(context, file, &image);
     if (record.data)
         lut->file = describe(label.layout, &grid, 8, label);
     if (image)
@@ -110,7 +111,7 @@ palut_status picture_read(palut_context *context, palut_bytes png,
 }
 
 palut_lut_info palut_lut_identify_image(const palut_image *image) {
-    const lut_label found = label_of_png(image->origin);
+    const lut_label found = label_of_file(image->origin);
     const bool labelled = label_fits(found, image);
     const lut_label label = labelled ? found : (lut_label){0};
     palut_lut_layout layout = label.layout;

@@ -1,11 +1,16 @@
-/* Image files as palettes. One that palut writes is a strip of swatches. */
+/* Image files as palettes: any format is read, and a PNG strip of swatches is written. */
 #include "image/image.h"
 #include "palette/formats/format.h"
 #include "palette/picture.h"
 
 #include <string.h>
 
-static palut_status read_png(palut_context *context, palut_bytes bytes, palut_palette *palette) {
+static bool is_picture(palut_bytes bytes) {
+    return palut_image_format_of(bytes) != PALUT_IMAGE_NONE;
+}
+
+static palut_status read_picture(palut_context *context, palut_bytes bytes,
+                                 palut_palette *palette) {
     palut_image *image;
     TRY(palut_image_decode(context, bytes, &image));
     const palut_status status = picture_read_entries(context, image, palette);
@@ -32,6 +37,6 @@ static palut_status write_png(palut_context *context, const palut_palette *palet
 const palette_format png_format = {.name = "png",
                                    .extensions = {"png"},
                                    .holds_alpha = true,
-                                   .recognize = palut_is_png,
-                                   .read = read_png,
+                                   .recognize = is_picture,
+                                   .read = read_picture,
                                    .write = write_png};

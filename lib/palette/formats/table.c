@@ -13,29 +13,28 @@ static const palette_format *format_named(const char *name) {
     return NULL;
 }
 
-/* `status` is that of the reader that filled `made`. */
-static palut_status finish_reading(palut_context *context, palut_status status,
-                                   const palette_format *format, palut_palette *made,
-                                   palut_palette **palette) {
-    made->format = format->name;
+static palut_status refuse_empty(palut_context *context, palut_status status,
+                                 const palut_palette *made) {
     if (status == PALUT_OK && made->size == 0)
-        status = fail(context, PALUT_ERROR_FORMAT, "it holds no colours");
-    return palette_deliver(status, made, palette);
+        return fail(context, PALUT_ERROR_FORMAT, "it holds no colours");
+    return status;
 }
 
 static palut_status read_as(palut_context *context, palut_bytes bytes, const palette_format *format,
                             palut_palette **palette) {
     palut_palette *made;
     TRY(palut_palette_new(context, NULL, 0, &made));
-    return finish_reading(context, format->read(context, bytes, made), format, made, palette);
+    made->format = format->name;
+    const palut_status status = format->read(context, bytes, made);
+    return palette_deliver(refuse_empty(context, status, made), made, palette);
 }
 
 palut_status palut_palette_from_image(palut_context *context, const palut_image *image,
                                       palut_palette **palette) {
     palut_palette *made;
     TRY(palut_palette_new(context, NULL, 0, &made));
-    return finish_reading(context, picture_read_entries(context, image, made), &png_format, made,
-                          palette);
+    const palut_status status = picture_read_entries(context, image, made);
+    return palette_deliver(refuse_empty(context, status, made), made, palette);
 }
 
 palut_status palut_palette_decode(palut_context *context, palut_bytes bytes,
