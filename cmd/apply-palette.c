@@ -3,12 +3,29 @@
 
 #include <string.h>
 
+static const choice matches[] = {
+    {"nearest", PALUT_MATCH_NEAREST},
+    {"exact", PALUT_MATCH_EXACT},
+    {"index", PALUT_MATCH_INDEX},
+    {NULL},
+};
+
+static const choice dithers[] = {
+    {"none", PALUT_DITHER_NONE},
+    {"floyd", PALUT_DITHER_FLOYD},
+    {"atkinson", PALUT_DITHER_ATKINSON},
+    {"bayer2", PALUT_DITHER_BAYER2},
+    {"bayer4", PALUT_DITHER_BAYER4},
+    {"bayer8", PALUT_DITHER_BAYER8},
+    {NULL},
+};
+
 static const option_row options[] = {
     {"palette", 'p', TAKES_PALETTE, "PALETTE", "the palette that every output gets",
      .required = true},
-    {"by", 'b', TAKES_CHOICE, "nearest|exact|index", "how pixels find an entry (default nearest)"},
-    {"dither", 'D', TAKES_CHOICE, "none|floyd|atkinson|bayer2|bayer4|bayer8",
-     "how to mix entries (default none)"},
+    {"by", 'b', TAKES_CHOICE, NULL, "how pixels find an entry (default nearest)",
+     .choices = matches},
+    {"dither", 'D', TAKES_CHOICE, NULL, "how to mix entries (default none)", .choices = dithers},
     {"strength", 0, TAKES_FRACTION, "0-1", "how much to dither (default 1)"},
     {"transparent", 'X', TAKES_TEXT, "INDEX|append", "the entry for transparent pixels"},
     OPTIONS_IMAGE_BATCH,

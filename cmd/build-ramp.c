@@ -3,8 +3,16 @@
 #include "support/json.h"
 #include "support/paths.h"
 
+static const choice channel_sets[] = {
+    {"rg", PALUT_CHANNELS_RG},
+    {"ba", PALUT_CHANNELS_BA},
+    {"r", PALUT_CHANNELS_R},
+    {NULL},
+};
+
 static const option_row options[] = {
-    {"channels", 'C', TAKES_CHOICE, "rg|ba|r", "what the ramp holds (default rg)"},
+    {"channels", 'C', TAKES_CHOICE, NULL, "what the ramp holds (default rg)",
+     .choices = channel_sets},
     {"size", 'S', TAKES_INTEGER, "N", "texels along a side, 2 to 256 (default 256)", 2, 256},
     {"palette", 'p', TAKES_PALETTE, "PALETTE", "make an r ramp that runs through these colours"},
     OPTION_OUTPUT,
@@ -15,7 +23,7 @@ static const option_row options[] = {
 static bool make_ramp(const invocation *call, worker *self, palut_image **ramp) {
     const uint32_t size = option_integer(call, "size", 0);
     const char *colors = option_text(call, "palette");
-    const palut_channels channels = PALUT_CHANNELS_RG + option_choice(call, "channels", 0);
+    const palut_channels channels = option_choice(call, "channels", PALUT_CHANNELS_RG);
     if (!colors)
         return succeeded(self, palut_ramp_identity(self->context, channels, size, ramp));
     if (option_given(call, "channels") && channels != PALUT_CHANNELS_R)

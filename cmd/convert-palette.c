@@ -4,8 +4,8 @@
 static const option_row options[] = {
     OPTIONS_PALETTE_OUTPUT,
     OPTION_SORT,
-    {"input-format", 0, TAKES_CHOICE, "hex|gpl|jasc|riff|act|raw|vga|playpal|ase|aco|paintnet|png",
-     "the format to read (default: by content)"},
+    {"input-format", 0, TAKES_CHOICE, NULL, "the format to read (default: by content)",
+     .word_at = readable_palette_format},
     OPTIONS_END,
 };
 

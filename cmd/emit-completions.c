@@ -1,14 +1,23 @@
 #include "support/commands.h"
 
+typedef enum shell { BASH, ZSH, FISH } shell;
+
+static const choice shells[] = {
+    {"bash", BASH},
+    {"zsh", ZSH},
+    {"fish", FISH},
+    {NULL},
+};
+
 static const option_row options[] = {OPTIONS_END};
 
 static bool takes_path(const option_row *row) {
     return row->kind >= TAKES_SOURCE;
 }
 
-static void print_choices(FILE *out, const char *choices) {
-    for (; *choices; choices++)
-        fputc(*choices == '|' ? ' ' : *choices, out);
+static void print_choices(FILE *out, const option_row *row) {
+    for (size_t i = 0; row->kind == TAKES_CHOICE && choice_at(row, i).word; i++)
+        fprintf(out, "%s%s", i ? " " : "", choice_at(row, i).word);
 }
 
 /* For use between single quotes, and within zsh's brackets. */
@@ -30,14 +39,15 @@ static void print_bash_command(FILE *out, const command *each) {
         if (row->letter)
             fprintf(out, " | -%c", row->letter);
         fputs(") words='", out);
-        print_choices(out, row->value);
+        print_choices(out, row);
         fputs("' ;;\n", out);
     }
     fputs("        *) if [[ $2 == -* ]]; then words='", out);
     for (const option_row *row = each->options; row->name; row++)
         fprintf(out, " --%s", row->name);
     fputs("'; else words='", out);
-    print_choices(out, each->takes == ONE_WORD ? each->operands : "");
+    const option_row operand = operand_row(each);
+    print_choices(out, &operand);
     fputs("'; fi ;;\n        esac ;;\n", out);
 }
 
@@ -61,7 +71,7 @@ static void print_zsh_option(FILE *out, const option_row *row, const char *spell
     fputs(row->kind == TAKES_NOTHING ? "]" : "]:value:", out);
     if (row->kind == TAKES_CHOICE) {
         fputc('(', out);
-        print_choices(out, row->value);
+        print_choices(out, row);
         fputc(')', out);
     }
     fputs(takes_path(row) ? "_files'" : "'", out);
@@ -87,16 +97,17 @@ static void print_zsh(FILE *out) {
                 print_zsh_option(out, row, (char[]){'-', row->letter, '\0'});
         }
         fputs((*each)->takes == ONE_WORD ? " \\\n    ':word:(" : " \\\n    '*:file:_files", out);
-        print_choices(out, (*each)->takes == ONE_WORD ? (*each)->operands : "");
+        const option_row operand = operand_row(*each);
+        print_choices(out, &operand);
         fputs((*each)->takes == ONE_WORD ? ")' ;;\n" : "' ;;\n", out);
     }
     fputs("esac\n", out);
 }
 
-static void print_fish_line(FILE *out, const char *choices, const char *description) {
-    if (choices) {
+static void print_fish_line(FILE *out, const option_row *row, const char *description) {
+    if (row && row->kind == TAKES_CHOICE) {
         fputs(" -f -a '", out);
-        print_choices(out, choices);
+        print_choices(out, row);
         fputc('\'', out);
     }
     fputs(" -d '", out);
@@ -107,33 +118,35 @@ static void print_fish_line(FILE *out, const char *choices, const char *descript
 static void print_fish(FILE *out) {
     static const char within[] = "complete -c palut -n '__fish_seen_subcommand_from ";
     for (const command *const *each = commands; *each; each++) {
-        fputs("complete -c palut -n __fish_use_subcommand", out);
-        print_fish_line(out, (*each)->name, (*each)->summary);
+        fprintf(out, "complete -c palut -n __fish_use_subcommand -f -a '%s'", (*each)->name);
+        print_fish_line(out, NULL, (*each)->summary);
         if ((*each)->takes == ONE_WORD) {
             fprintf(out, "%s%s'", within, (*each)->name);
-            print_fish_line(out, (*each)->operands, "");
+            const option_row operand = operand_row(*each);
+            print_fish_line(out, &operand, "");
         }
         for (const option_row *row = (*each)->options; row->name; row++) {
             fprintf(out, "%s%s' -l %s", within, (*each)->name, row->name);
             if (row->letter)
                 fprintf(out, " -s %c", row->letter);
             fputs(row->kind == TAKES_NOTHING ? "" : takes_path(row) ? " -r" : " -x", out);
-            print_fish_line(out, row->kind == TAKES_CHOICE ? row->value : NULL, row->help);
+            print_fish_line(out, row, row->help);
         }
     }
 }
 
 static bool run(const invocation *call, worker *self) {
-    static void (*const printers[])(FILE *) = {print_bash, print_zsh, print_fish};
+    static void (*const printers[])(FILE *) = {
+        [BASH] = print_bash, [ZSH] = print_zsh, [FISH] = print_fish};
     (void)self;
-    printers[operand_choice(call)](report_stream());
+    printers[call->choice](report_stream());
     return true;
 }
 
 const command emit_completions_command = {
     .name = "emit-completions",
     .takes = ONE_WORD,
-    .operands = "bash|zsh|fish",
+    .choices = shells,
     .summary = "print a shell's completions for palut",
     .example = "fish >~/.config/fish/completions/palut.fish",
     .options = options,

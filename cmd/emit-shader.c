@@ -1,27 +1,73 @@
 #include "support/commands.h"
+#include "support/cycle_source.h"
 #include "support/lut_source.h"
 
 #include <string.h>
 
+static const choice shaders[] = {
+    {"lut", PALUT_SHADER_LUT},
+    {"cycle", PALUT_SHADER_CYCLE},
+    {"ramp", PALUT_SHADER_RAMP},
+    {NULL},
+};
+
+static const choice languages[] = {
+    {"glsl", PALUT_LANGUAGE_GLSL},
+    {"glsl-es", PALUT_LANGUAGE_GLSL_ES},
+    {"hlsl", PALUT_LANGUAGE_HLSL},
+    {"love", PALUT_LANGUAGE_LOVE},
+    {NULL},
+};
+
+/* --layout takes the values of two enums, and this flag tells them apart. */
+enum { OF_CYCLE = 0x100 };
+
+static const choice layouts[] = {
+    {"atlas", PALUT_LUT_ATLAS},
+    {"tiles", PALUT_LUT_TILES},
+    {"strip", PALUT_LUT_STRIP},
+    {"unity", PALUT_LUT_UNITY},
+    {"column", PALUT_LUT_COLUMN},
+    {"hald", PALUT_LUT_HALD},
+    {"pair", OF_CYCLE | PALUT_PACK_PAIR},
+    {"single", OF_CYCLE | PALUT_PACK_SINGLE},
+    {"blend", OF_CYCLE | PALUT_PACK_BLEND},
+    {NULL},
+};
+
+static const choice channel_sets[] = {
+    {"rgba", PALUT_CHANNELS_RGBA},
+    {"rg", PALUT_CHANNELS_RG},
+    {"ba", PALUT_CHANNELS_BA},
+    {"r", PALUT_CHANNELS_R},
+    {NULL},
+};
+
+static const choice stages[] = {
+    {"both", PALUT_STAGE_BOTH},
+    {"vertex", PALUT_STAGE_VERTEX},
+    {"fragment", PALUT_STAGE_FRAGMENT},
+    {NULL},
+};
+
 static const option_row options[] = {
-    {"language", 'g', TAKES_CHOICE, "glsl|glsl-es|hlsl|love", "what to write (default glsl)"},
-    {"layout", 'L', TAKES_CHOICE, "atlas|tiles|strip|unity|column|hald|pair|single|blend",
-     "the texture's layout (default: atlas for lut, pair for cycle)"},
+    {"language", 'g', TAKES_CHOICE, NULL, "what to write (default glsl)", .choices = languages},
+    {"layout", 'L', TAKES_CHOICE, NULL,
+     "the texture's layout (default: atlas for lut, pair for cycle)", .choices = layouts},
     {"size", 'S', TAKES_INTEGER, "N", "a LUT's nodes an axis, or a ramp's or palette's width", 1,
      65536},
     {"lut", 'l', TAKES_SOURCE, "FILE", "lut: take the layout, size and sampling from this image"},
-    {"interp", 'I', TAKES_CHOICE, "nearest|trilinear|tetrahedral",
-     "lut: how to sample (default: tetrahedral below 256 nodes)"},
-    {"index-in", 0, TAKES_CHOICE, "alpha|gray", "cycle: where the index is (default alpha)"},
-    {"channels", 'C', TAKES_CHOICE, "rgba|rg|ba|r", "ramp: what to interpolate (default rgba)"},
-    {"stage", 0, TAKES_CHOICE, "both|vertex|fragment", "ramp: what to write (default both)"},
+    {"interp", 'I', TAKES_CHOICE, NULL, "lut: how to sample (default: tetrahedral below 256 nodes)",
+     .choices = interpolations},
+    {"index-in", 0, TAKES_CHOICE, NULL, "cycle: where the index is (default alpha)",
+     .choices = index_channels},
+    {"channels", 'C', TAKES_CHOICE, NULL, "ramp: what to interpolate (default rgba)",
+     .choices = channel_sets},
+    {"stage", 0, TAKES_CHOICE, NULL, "ramp: what to write (default both)", .choices = stages},
     {"flip-v", 0, TAKES_NOTHING, NULL, "for engines in which v = 0 is an image's bottom row"},
     OPTION_OUTPUT,
     OPTIONS_END,
 };
-
-/* The choices of --layout are those of LUTs, then those of cycling. */
-enum { IMAGE_LAYOUTS = PALUT_LUT_CUBE - PALUT_LUT_ATLAS };
 
 static void refuse_foreign_options(const invocation *call) {
     static const struct {
@@ -40,14 +86,14 @@ static void refuse_foreign_options(const invocation *call) {
 static void choose_layout(const invocation *call, palut_shader_options *shader) {
     if (!option_given(call, "layout"))
         return;
-    const uint32_t choice = option_choice(call, "layout", 0);
-    const char *owner = choice < IMAGE_LAYOUTS ? "lut" : "cycle";
+    const uint32_t layout = option_choice(call, "layout", 0);
+    const char *owner = layout & OF_CYCLE ? "cycle" : "lut";
     if (strcmp(call->operands[0], owner) != 0)
         usage_error("--layout %s is for emit-shader %s", option_text(call, "layout"), owner);
-    if (choice < IMAGE_LAYOUTS)
-        shader->lut_layout = PALUT_LUT_ATLAS + choice;
+    if (layout & OF_CYCLE)
+        shader->pack_layout = layout ^ OF_CYCLE;
     else
-        shader->pack_layout = choice - IMAGE_LAYOUTS;
+        shader->lut_layout = layout;
 }
 
 static bool fit_to_lut(worker *self, const char *path, palut_shader_options *shader) {
@@ -70,7 +116,7 @@ static bool fit_to_lut(worker *self, const char *path, palut_shader_options *sha
 }
 
 static bool run(const invocation *call, worker *self) {
-    const palut_shader_kind kind = operand_choice(call);
+    const palut_shader_kind kind = call->choice;
     refuse_foreign_options(call);
     refuse_together(call, "lut", "layout");
     refuse_together(call, "lut", "size");
@@ -78,8 +124,8 @@ static bool run(const invocation *call, worker *self) {
         .language = option_choice(call, "language", PALUT_LANGUAGE_GLSL),
         .size = option_integer(call, "size", 0),
         .flip_v = option_given(call, "flip-v"),
-        .interp = optional_choice(call, "interp"),
-        .index_in_gray = option_choice(call, "index-in", 0),
+        .interp = option_choice(call, "interp", PALUT_INTERP_UNSTATED),
+        .index_in_gray = option_choice(call, "index-in", false),
         .channels = option_choice(call, "channels", PALUT_CHANNELS_RGBA),
         .stage = option_choice(call, "stage", PALUT_STAGE_BOTH),
     };
@@ -96,7 +142,7 @@ static bool run(const invocation *call, worker *self) {
 const command emit_shader_command = {
     .name = "emit-shader",
     .takes = ONE_WORD,
-    .operands = "lut|cycle|ramp",
+    .choices = shaders,
     .summary = "print a shader that reads palut's textures",
     .example = "lut --lut grade.png --language hlsl",
     .options = options,

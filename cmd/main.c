@@ -1,7 +1,9 @@
+#include "support/arguments.h"
 #include "support/commands.h"
 #include "support/interrupt.h"
 #include "support/overlap.h"
 #include "support/progress.h"
+#include "support/suggestion.h"
 #include "support/system.h"
 #include "support/worker.h"
 
@@ -23,7 +25,7 @@ static const command *find_command(const char *name) {
     for (const command *const *each = commands; *each; each++) {
         if (strcmp((*each)->name, name) == 0)
             return *each;
-        suggest(&best, name, strlen(name), (*each)->name, strlen((*each)->name));
+        suggest(&best, name, strlen(name), (*each)->name);
     }
     if (best.word)
         usage_error("unknown command '%s'; did you mean '%s'?", name, best.word);

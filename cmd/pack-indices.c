@@ -5,14 +5,23 @@
 
 #include <stdlib.h>
 
+static const choice layouts[] = {
+    {"pair", PALUT_PACK_PAIR},
+    {"single", PALUT_PACK_SINGLE},
+    {"blend", PALUT_PACK_BLEND},
+    {NULL},
+};
+
 static const option_row options[] = {
-    {"layout", 'L', TAKES_CHOICE, "pair|single|blend", "how textures are laid out (default pair)"},
+    {"layout", 'L', TAKES_CHOICE, NULL, "how textures are laid out (default pair)",
+     .choices = layouts},
     {"output", 'o', TAKES_TARGET, "FILE", "write the index texture to FILE; - is standard output"},
     {"palette-out", 'P', TAKES_TARGET, "FILE", "write the palette texture to FILE"},
     {"palette", 'p', TAKES_PALETTE, "PALETTE", "a row of colours, in place of frames; repeats",
      .repeats = true},
     {"over", 'O', TAKES_SOURCE, "FILE", "the true-colour picture for the blend layout"},
-    {"index-in", 0, TAKES_CHOICE, "alpha|gray", "the channel that holds the index (default alpha)"},
+    {"index-in", 0, TAKES_CHOICE, NULL, "the channel that holds the index (default alpha)",
+     .choices = index_channels},
     OPTIONS_TIMING,
     OPTION_JSON,
     OPTIONS_END,
@@ -28,7 +37,7 @@ static void check_usage(const invocation *call, palut_pack_layout layout) {
         usage_error("--layout single makes one image, so it has no use for --palette-out");
     if (layout != PALUT_PACK_SINGLE && !palettes)
         usage_error("say where the palette texture goes: --palette-out FILE");
-    if (layout == PALUT_PACK_BLEND && option_choice(call, "index-in", 0))
+    if (layout == PALUT_PACK_BLEND && option_choice(call, "index-in", false))
         usage_error("--index-in gray cannot go with --layout blend, whose RGB holds the picture");
     if (layout != PALUT_PACK_BLEND && option_given(call, "over"))
         usage_error("--over needs --layout blend");
@@ -75,7 +84,7 @@ static void print_constants(const palut_textures *textures, const palut_cycle *c
 
 static bool run(const invocation *call, worker *self) {
     palut_pack_options settings = {.layout = option_choice(call, "layout", PALUT_PACK_PAIR),
-                                   .index_in_gray = option_choice(call, "index-in", 0)};
+                                   .index_in_gray = option_choice(call, "index-in", false)};
     check_usage(call, settings.layout);
     palut_image *over = NULL;
     palut_cycle *cycle = NULL;

@@ -6,8 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const choice orders[] = {
+    {"proximity", PALUT_ORDER_PROXIMITY}, {"color", PALUT_ORDER_COLOR}, {"luma", PALUT_ORDER_LUMA},
+    {"count", PALUT_ORDER_COUNT},         {"size", PALUT_ORDER_SIZE},   {NULL},
+};
+
 static const option_row options[] = {
-    {"by", 'b', TAKES_CHOICE, "proximity|color|luma|count|size", "the order (default proximity)"},
+    {"by", 'b', TAKES_CHOICE, NULL, "the order (default proximity)", .choices = orders},
     {"keep", 'k', TAKES_TEXT, "LIST", "indices that must not move, such as 0,240-255",
      .repeats = true},
     {"mask", 0, TAKES_SOURCE, "FILE", "give the pixels under its light part a run of their own"},

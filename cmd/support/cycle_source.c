@@ -4,7 +4,11 @@
 #include "overlap.h"
 #include "paths.h"
 
-#include <string.h>
+const choice index_channels[] = {
+    {"alpha", false},
+    {"gray", true},
+    {NULL},
+};
 
 static bool load_ranges_file(worker *self, const char *path, palut_range_list *list) {
     palut_bytes bytes = {0};
@@ -20,9 +24,9 @@ static bool load_ranges(const invocation *call, worker *self, palut_range_list *
     for (size_t i = 0; ok && i < call->option_count; i++) {
         const given_option *given = &call->options[i];
         self->subject = NULL;
-        if (strcmp(given->row->name, "range") == 0)
+        if (option_is(call, given, "range"))
             ok = succeeded(self, palut_ranges_parse(self->context, given->value, list));
-        else if (strcmp(given->row->name, "ranges") == 0)
+        else if (option_is(call, given, "ranges"))
             ok = load_ranges_file(self, given->value, list);
     }
     return ok;

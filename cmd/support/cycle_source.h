@@ -5,6 +5,9 @@
 #include "files.h"
 #include "json.h"
 
+/* The value says whether the index is in grey. */
+extern const choice index_channels[];
+
 /* clang-format off */
 #define OPTIONS_RANGES \
     {"range", 'r', TAKES_TEXT, "LO-HI[:RATE[:MODE]]", \

@@ -19,8 +19,8 @@ void print_overview(FILE *out) {
 static void print_option(FILE *out, const option_row *row) {
     int width = row->letter ? fprintf(out, "  -%c, ", row->letter) : fprintf(out, "      ");
     width += fprintf(out, "--%s", row->name);
-    if (row->value)
-        width += fprintf(out, " %s", row->value);
+    if (row->kind != TAKES_NOTHING)
+        width += fprintf(out, " %s", value_label(row).text);
     if (width + 2 > HELP_COLUMN) {
         fputc('\n', out);
         width = 0;
@@ -32,9 +32,10 @@ void print_help(FILE *out, const command *chosen) {
     fprintf(out, "usage: palut %s", chosen->name);
     for (const option_row *row = chosen->options; row->name; row++)
         if (row->required)
-            fprintf(out, " --%s %s", row->name, row->value);
-    fprintf(out, " [OPTION]...%s%s\n", chosen->operands ? " " : "",
-            chosen->operands ? chosen->operands : "");
+            fprintf(out, " --%s %s", row->name, value_label(row).text);
+    const option_row operand = operand_row(chosen);
+    fprintf(out, " [OPTION]...%s%s\n", chosen->takes == NO_OPERANDS ? "" : " ",
+            value_label(&operand).text);
     fprintf(out, "%s\n\noptions:\n", chosen->summary);
     for (const option_row *row = chosen->options; row->name; row++) {
         if (strcmp(row->name, common[0].name) == 0)

@@ -5,6 +5,12 @@
 
 #include <string.h>
 
+const choice lut_depths[] = {
+    {"8", 8},
+    {"16", 16},
+    {NULL},
+};
+
 static palut_lut_layout layout_for(const char *path) {
     for (palut_lut_layout text = PALUT_LUT_CUBE; text <= PALUT_LUT_3DL; text++)
         if (has_extension(path, palut_lut_layout_name(text)))
@@ -15,16 +21,14 @@ static palut_lut_layout layout_for(const char *path) {
 palut_lut_encode_options lut_output_options(const invocation *call) {
     const char *output = option_text(call, "output");
     const char *size = option_text(call, "size");
-    palut_lut_encode_options choices = {.layout = optional_choice(call, "layout"),
+    palut_lut_encode_options choices = {.layout = option_choice(call, "layout", layout_for(output)),
                                         .smallest = size && strcmp(size, "auto") == 0,
-                                        .depth = (uint8_t)(8 * optional_choice(call, "depth"))};
+                                        .depth = (uint8_t)option_choice(call, "depth", 0)};
     if (size && !choices.smallest) {
         const char *rest = scan_integer(size, 2, 256, &choices.size);
         if (!rest || *rest)
             usage_error("--size takes auto or a whole number from 2 to 256, not '%s'", size);
     }
-    if (!choices.layout)
-        choices.layout = layout_for(output);
     /* The atlas has one size, and is the largest of the tiles. */
     if (!choices.layout && choices.smallest)
         choices.layout = PALUT_LUT_TILES;

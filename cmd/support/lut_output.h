@@ -4,11 +4,15 @@
 
 #include "lut_source.h"
 
+extern const choice lut_depths[];
+
 /* clang-format off */
 #define OPTIONS_LUT_OUTPUT \
-    {"layout", 'L', TAKES_CHOICE, LUT_LAYOUTS, "the layout (default: by extension, else atlas)"}, \
+    {"layout", 'L', TAKES_CHOICE, NULL, "the layout (default: by extension, else atlas)", \
+     .choices = lut_layouts}, \
     {"size", 'S', TAKES_TEXT, "N|auto", "nodes an axis, or the fewest that stay exact"}, \
-    {"depth", 0, TAKES_CHOICE, "8|16", "bits a sample in an image"}, \
+    {"depth", 0, TAKES_CHOICE, NULL, "bits a sample in an image", \
+     .choices = lut_depths}, \
     OPTION_OUTPUT, OPTION_JSON
 /* clang-format on */
 

@@ -1,5 +1,25 @@
 #include "lut_source.h"
 
+const choice swap_modes[] = {
+    {"exact", PALUT_SWAP_EXACT},
+    {"nearest", PALUT_SWAP_NEAREST},
+    {"smooth", PALUT_SWAP_SMOOTH},
+    {NULL},
+};
+
+const choice lut_layouts[] = {
+    {"atlas", PALUT_LUT_ATLAS}, {"tiles", PALUT_LUT_TILES},   {"strip", PALUT_LUT_STRIP},
+    {"unity", PALUT_LUT_UNITY}, {"column", PALUT_LUT_COLUMN}, {"hald", PALUT_LUT_HALD},
+    {"cube", PALUT_LUT_CUBE},   {"3dl", PALUT_LUT_3DL},       {NULL},
+};
+
+const choice interpolations[] = {
+    {"nearest", PALUT_INTERP_NEAREST},
+    {"trilinear", PALUT_INTERP_TRILINEAR},
+    {"tetrahedral", PALUT_INTERP_TETRAHEDRAL},
+    {NULL},
+};
+
 void check_swap_options(const invocation *call) {
     if (option_given(call, "from"))
         return;
@@ -59,13 +79,10 @@ bool load_swap(const invocation *call, worker *self, const swap_side *from, cons
     return ok;
 }
 
-uint32_t optional_choice(const invocation *call, const char *name) {
-    return option_given(call, name) ? option_choice(call, name, 0) + 1 : 0;
-}
-
 bool load_lut(const invocation *call, worker *self, const char *path, palut_lut **lut) {
-    const palut_lut_decode_options choices = {.layout = optional_choice(call, "input-layout"),
-                                              .interp = optional_choice(call, "interp")};
+    const palut_lut_decode_options choices = {
+        .layout = option_choice(call, "input-layout", PALUT_LUT_UNSTATED),
+        .interp = option_choice(call, "interp", PALUT_INTERP_UNSTATED)};
     palut_bytes bytes = {0};
     const bool ok = load_bytes(self, path, &bytes) &&
                     succeeded(self, palut_lut_decode(self->context, bytes, &choices, lut));

@@ -4,18 +4,23 @@
 
 #include "files.h"
 
-#define LUT_LAYOUTS "atlas|tiles|strip|unity|column|hald|cube|3dl"
+extern const choice swap_modes[];
+extern const choice lut_layouts[];
+extern const choice interpolations[];
 
 /* clang-format off */
 #define OPTIONS_SWAP \
     {"from", 'f', TAKES_PALETTE, "PALETTE", "the reference palette, or a sprite"}, \
     {"to", 't', TAKES_PALETTE, "PALETTE", "the edited palette, or the repainted sprite"}, \
-    {"mode", 'm', TAKES_CHOICE, "exact|nearest|smooth", \
-     "what becomes of other colours (default exact)"}, \
+    {"mode", 'm', TAKES_CHOICE, NULL, \
+     "what becomes of other colours (default exact)", \
+     .choices = swap_modes}, \
     {"majority", 0, TAKES_NOTHING, NULL, "a colour with several partners takes the commonest"}
 #define OPTIONS_LUT_INPUT \
-    {"input-layout", 0, TAKES_CHOICE, LUT_LAYOUTS, "how the LUT is laid out (default: detected)"}, \
-    {"interp", 'I', TAKES_CHOICE, "nearest|trilinear|tetrahedral", "how the LUT is sampled"}
+    {"input-layout", 0, TAKES_CHOICE, NULL, "how the LUT is laid out (default: detected)", \
+     .choices = lut_layouts}, \
+    {"interp", 'I', TAKES_CHOICE, NULL, "how the LUT is sampled", \
+     .choices = interpolations}
 /* clang-format on */
 
 /* A palette argument, read once, since it may be a pipe. Start from {0}. */
@@ -35,8 +40,5 @@ void side_free(swap_side *side);
 bool load_swap(const invocation *call, worker *self, const swap_side *from, const char *to,
                palut_lut **lut);
 bool load_lut(const invocation *call, worker *self, const char *path, palut_lut **lut);
-
-/* For an option whose choices follow an enum's first value, which stands for "not given". */
-uint32_t optional_choice(const invocation *call, const char *name);
 
 #endif

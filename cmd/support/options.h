@@ -1,4 +1,4 @@
-/* A command's one table of options, and a command line read against it. */
+/* A command's one table of options, and asking what a command line gave for them. */
 #ifndef PALUT_CMD_OPTIONS_H
 #define PALUT_CMD_OPTIONS_H
 
@@ -9,7 +9,7 @@ typedef enum option_kind {
     TAKES_TEXT,
     TAKES_INTEGER,    /* from `least` to `most` */
     TAKES_FRACTION,   /* from 0 to 1 */
-    TAKES_CHOICE,     /* one of the words in `value`, as in "first|count" */
+    TAKES_CHOICE,     /* one of `choices`, or of the words that `word_at` gives */
     TAKES_SOURCE,     /* a file that is read */
     TAKES_PALETTE,    /* the same, or colours given in place */
     TAKES_NAMED_FILE, /* NAME=FILE, where FILE is as for a palette */
@@ -17,14 +17,22 @@ typedef enum option_kind {
     TAKES_DIRECTORY
 } option_kind;
 
+/* A list of these ends with {NULL}. */
+typedef struct choice {
+    const char *word;
+    uint32_t value;
+} choice;
+
 typedef struct option_row {
     const char *name;
     char letter;
     option_kind kind;
-    const char *value; /* what --help calls the argument */
+    const char *value; /* what --help calls the argument; NULL for a choice */
     const char *help;
     uint32_t least, most;
     bool required, repeats;
+    const choice *choices;
+    const char *(*word_at)(size_t index); /* for words that the library lists; NULL at their end */
 } option_row;
 
 typedef enum operand_kind {
@@ -41,7 +49,8 @@ typedef struct worker worker;
 typedef struct command {
     const char *name;
     operand_kind takes;
-    const char *operands; /* as --help shows them; for ONE_WORD, the choices */
+    const char *operands;  /* as --help shows them */
+    const choice *choices; /* instead, for ONE_WORD */
     const char *summary;
     const char *example;
     const option_row *options; /* ends with OPTIONS_END */
@@ -51,6 +60,7 @@ typedef struct command {
 typedef struct given_option {
     const option_row *row;
     const char *value;
+    uint32_t number; /* an integer, or the value of a choice */
 } given_option;
 
 struct invocation {
@@ -59,22 +69,20 @@ struct invocation {
     size_t option_count;
     const char **operands;
     size_t operand_count;
+    uint32_t choice; /* the value of a ONE_WORD operand */
 };
 
-/* Checks every value against its row, so that the accessors cannot fail. Exits on wrong usage. */
-invocation parse_arguments(const command *chosen, int argc, char **argv);
-void invocation_free(invocation *call);
-
-/* Options go by their long names. One that the command does not have counts as not given. */
+/* Options go by their long names. To ask for one that is neither in the command's table nor in
+ * OPTIONS_IMAGE_BATCH is a fault in the program, which aborts. */
 bool option_given(const invocation *call, const char *name);
 const char *option_text(const invocation *call, const char *name); /* the last given, or NULL */
 const char *option_text_at(const invocation *call, const char *name, size_t index);
 size_t option_count(const invocation *call, const char *name);
 uint32_t option_integer(const invocation *call, const char *name, uint32_t absent);
 double option_fraction(const invocation *call, const char *name, double absent);
-/* The word's position among the choices, which are listed in the order of their enum. */
 uint32_t option_choice(const invocation *call, const char *name, uint32_t absent);
-uint32_t operand_choice(const invocation *call);
+/* For going through the options in the order given. */
+bool option_is(const invocation *call, const given_option *given, const char *name);
 
 /* Each exits with status 2 if its rule is broken. */
 void refuse_together(const invocation *call, const char *name, const char *other);
@@ -84,16 +92,21 @@ void require_with(const invocation *call, const char *name, const char *needed);
  * the number is out of range. */
 const char *scan_integer(const char *text, uint32_t least, uint32_t most, uint32_t *value);
 
-/* Keeps the likeliest of several candidates for a mistyped word. Start `best` at {0}. */
-typedef struct suggestion {
-    const char *word;
-    size_t length, distance;
-} suggestion;
+/* The word is NULL at the end of the list. */
+choice choice_at(const option_row *row, size_t index);
+/* The command's operands, described as an option's value is. */
+option_row operand_row(const command *owner);
 
-void suggest(suggestion *best, const char *typed, size_t typed_length, const char *word,
-             size_t length);
+typedef struct label {
+    char text[512];
+} label;
+
+/* What --help shows for the row's value: "FILE", "first|count", or "". */
+label value_label(const option_row *row);
 
 /* Rows that several commands share. */
+extern const choice metrics[];
+
 /* clang-format off */
 #define OPTION_OUTPUT \
     {"output", 'o', TAKES_TARGET, "FILE", "write to FILE; - is standard output"}
@@ -119,7 +132,8 @@ void suggest(suggestion *best, const char *typed, size_t typed_length, const cha
 /* What every command takes, so that a script can pass the same to all; it ends the table. */
 #define OPTIONS_END \
     {"effort", 'e', TAKES_INTEGER, "0-9", "PNG compression, fastest to smallest (default 1)", 0, 9}, \
-    {"metric", 'M', TAKES_CHOICE, "oklab|rgb", "what nearest colour means (default oklab)"}, \
+    {"metric", 'M', TAKES_CHOICE, NULL, "what nearest colour means (default oklab)", \
+     .choices = metrics}, \
     {"swatch", 'w', TAKES_INTEGER, "N", "pixels per side of an entry in a PNG palette", 1, 4096}, \
     {"jobs", 'j', TAKES_INTEGER, "N", "threads (default: the CPUs available)", 1, 1024}, \
     {"max-pixels", 0, TAKES_INTEGER, "N", "refuse larger images (default 268435456)", 1, UINT32_MAX}, \

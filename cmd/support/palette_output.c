@@ -2,6 +2,30 @@
 
 #include "paths.h"
 
+const choice palette_sorts[] = {
+    {"first", PALUT_SORT_FIRST},
+    {"count", PALUT_SORT_COUNT},
+    {"luma", PALUT_SORT_LUMA},
+    {"ramps", PALUT_SORT_RAMPS},
+    {NULL},
+};
+
+static const char *nth_format(size_t index, bool for_writing) {
+    palut_palette_format format;
+    for (size_t i = 0; (format = palut_palette_format_at(i)).name; i++)
+        if ((for_writing ? format.can_write : format.can_read) && index-- == 0)
+            break;
+    return format.name;
+}
+
+const char *readable_palette_format(size_t index) {
+    return nth_format(index, false);
+}
+
+const char *writable_palette_format(size_t index) {
+    return nth_format(index, true);
+}
+
 const char *output_format(const invocation *call) {
     const char *path = option_text(call, "output");
     const char *format = option_text(call, "format");

@@ -4,14 +4,20 @@
 
 #include "files.h"
 
+extern const choice palette_sorts[];
+const char *readable_palette_format(size_t index);
+const char *writable_palette_format(size_t index);
+
 /* clang-format off */
 #define OPTIONS_PALETTE_OUTPUT \
-    {"format", 'F', TAKES_CHOICE, "hex|gpl|jasc|riff|act|raw|ase|aco|paintnet|png|json|c", \
-     "the format to write (default: by extension, else hex)"}, \
+    {"format", 'F', TAKES_CHOICE, NULL, \
+     "the format to write (default: by extension, else hex)", \
+     .word_at = writable_palette_format}, \
     {"name", 0, TAKES_TEXT, "NAME", "the palette's name, in formats that have one"}, \
     OPTION_OUTPUT, OPTION_JSON
 #define OPTION_SORT \
-    {"sort", 's', TAKES_CHOICE, "first|count|luma|ramps", "the order of the colours (default first)"}
+    {"sort", 's', TAKES_CHOICE, NULL, "the order of the colours (default first)", \
+     .choices = palette_sorts}
 /* clang-format on */
 
 /* The format for -o. Exits with status 2 if it may not go there; call it before the work. */

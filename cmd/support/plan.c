@@ -55,7 +55,7 @@ static int64_t newest_source(const invocation *call, bool counts_list) {
                 "--update cannot tell when colours given in --%s have changed; put them in a file",
                 row->name);
         if (path && row->kind != TAKES_TARGET &&
-            (counts_list || strcmp(row->name, "files-from") != 0))
+            (counts_list || !option_is(call, &call->options[i], "files-from")))
             newest = later_of(newest, facts_of(path));
     }
     return newest;
