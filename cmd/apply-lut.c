@@ -93,22 +93,29 @@ static bool write_variant(job *task, const variant_list *list, size_t index, pal
     return true;
 }
 
+static bool write_variant_of_copy(job *task, const variant_list *list, size_t index,
+                                  const palut_image *image) {
+    palut_image *copy;
+    if (!succeeded(task->worker, palut_image_copy(task->worker->context, image, &copy)))
+        return false;
+    const bool ok = write_variant(task, list, index, copy);
+    palut_image_free(copy);
+    return ok;
+}
+
+/* A variant that fails does not stop the others. Only the last may use up the decoded image. */
 static bool recolor_file(job *task, void *user) {
     const variant_list *list = user;
     palut_image *image;
     if (!job_decode(task, &image))
         return false;
+    const size_t last = list->count - 1;
     bool ok = true;
-    for (size_t i = 0; i < list->count; i++) {
-        if (!task->outputs[i])
-            continue;
-        const bool last = i + 1 == list->count; /* it may use up the original */
-        palut_image *copy = NULL;
-        ok &= (last ||
-               succeeded(task->worker, palut_image_copy(task->worker->context, image, &copy))) &&
-              write_variant(task, list, i, last ? image : copy);
-        palut_image_free(copy);
-    }
+    for (size_t i = 0; i < last; i++)
+        if (task->outputs[i] && !write_variant_of_copy(task, list, i, image))
+            ok = false;
+    if (task->outputs[last] && !write_variant(task, list, last, image))
+        ok = false;
     palut_image_free(image);
     return ok;
 }

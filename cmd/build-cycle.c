@@ -4,6 +4,7 @@
 #include "support/json.h"
 #include "support/overlap.h"
 #include "support/paths.h"
+#include "support/plan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,31 +22,15 @@ static const option_row options[] = {
 };
 
 static char *choose_output(const invocation *call) {
-    refuse_together(call, "output", "in-place");
-    refuse_together(call, "output", "output-dir");
-    refuse_together(call, "output-dir", "in-place");
-    const bool in_place = option_given(call, "in-place");
-    if (!in_place && !option_given(call, "output-dir")) {
-        check_output(call, "-o FILE, -d DIR or --in-place");
-        return new_text("%s", option_given(call, "output") ? option_text(call, "output") : "-");
-    }
-    if (is_standard_stream(call->operands[0]))
-        usage_error("standard input has no name to write under; use -o");
-    if (in_place)
-        return new_text("%s", call->operands[0]);
-    char *path = path_in_output_dir(call, "");
+    const char *input = call->operands[0];
+    check_destination(call, 1, is_standard_stream(input));
+    if (option_given(call, "in-place"))
+        return new_text("%s", input);
+    if (option_given(call, "output"))
+        return new_text("%s", option_text(call, "output"));
+    char *path = option_given(call, "output-dir") ? path_in_output_dir(call, "") : new_text("-");
     refuse_overlaps_with(call, (const char *[]){path}, 1);
     return path;
-}
-
-/* The other formats hold things that a PNG does not, and their names would no longer fit. */
-static bool may_replace(worker *self, const char *path) {
-    palut_bytes bytes = {0};
-    const bool ok =
-        load_bytes(self, path, &bytes) &&
-        (palut_is_png(bytes) || report_error(path, "--in-place replaces only a PNG; use -o"));
-    palut_bytes_free(&bytes);
-    return ok;
 }
 
 static bool save_ranges(worker *self, const char *path, palut_image_info info) {
@@ -90,8 +75,7 @@ static bool run(const invocation *call, worker *self) {
     refuse_together(call, "auto", "ranges");
     char *output = choose_output(call);
     palut_image *image = NULL;
-    const bool ok = (!option_given(call, "in-place") || may_replace(self, output)) &&
-                    load_cycling_art(call, self, &image) &&
+    const bool ok = load_cycling_art(call, self, &image) &&
                     (!option_given(call, "auto") ||
                      succeeded(self, palut_image_auto_ranges(self->context, image))) &&
                     (!option_given(call, "strip") || strip_all_but_ranges(self, image)) &&

@@ -74,6 +74,12 @@ bool save_image(worker *self, const char *path, const palut_image *image) {
     return ok;
 }
 
+/* The other formats hold things that a PNG does not, and their names would no longer fit. */
+bool may_replace(const invocation *call, const worker *self, palut_bytes bytes) {
+    return !option_given(call, "in-place") || palut_is_png(bytes) ||
+           report_error(self->subject, "--in-place replaces only a PNG; use -o");
+}
+
 bool make_parents(const char *path) {
     const char *slash = strrchr(path, '/');
     if (!slash || slash == path)

@@ -16,6 +16,8 @@ bool load_palette(worker *self, const char *argument, palut_palette **palette);
 typedef enum content_kind { TEXT_CONTENT, BINARY_CONTENT } content_kind;
 bool save_bytes(worker *self, const char *path, palut_bytes bytes, content_kind kind);
 bool save_image(worker *self, const char *path, const palut_image *image);
+/* Fails under --in-place if the image in `bytes` could not be written back whole. */
+bool may_replace(const invocation *call, const worker *self, palut_bytes bytes);
 /* Makes the directories that lead to a file. */
 bool make_parents(const char *path);
 

@@ -7,22 +7,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void check_destination(const invocation *call, const input_list *inputs) {
+static bool has_stream(const input_list *inputs) {
+    for (size_t i = 0; i < inputs->count; i++)
+        if (is_standard_stream(inputs->files[i].path))
+            return true;
+    return false;
+}
+
+void check_destination(const invocation *call, size_t input_count, bool reads_stream) {
     refuse_together(call, "output", "output-dir");
     refuse_together(call, "output", "in-place");
     refuse_together(call, "output-dir", "in-place");
-    bool reads_stream = false;
-    for (size_t i = 0; i < inputs->count; i++)
-        reads_stream |= is_standard_stream(inputs->files[i].path);
     if (option_given(call, "output-dir") || option_given(call, "in-place")) {
         if (reads_stream)
             usage_error("standard input has no name to write under; use -o");
         return;
     }
-    if (!option_given(call, "output") && !(reads_stream && inputs->count == 1))
+    if (!option_given(call, "output") && !(reads_stream && input_count == 1))
         usage_error("say where the results go: -o FILE, -d DIR or --in-place");
-    if (inputs->count > 1)
-        usage_error("%zu inputs cannot all go to one output; use -d DIR", inputs->count);
+    if (input_count > 1)
+        usage_error("%zu inputs cannot all go to one output; use -d DIR", input_count);
     check_png_target(option_text(call, "output"));
 }
 
@@ -96,7 +100,7 @@ batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
         .inputs = list_inputs(call, self, variant_names, variant_names ? variant_count : 0),
         .variant_count = variant_count};
     if (variant_count)
-        check_destination(call, &plan.inputs);
+        check_destination(call, plan.inputs.count, has_stream(&plan.inputs));
     plan.outputs = new_array(plan.inputs.count, (variant_count + 1) * sizeof(char *));
     plan.files = new_array(plan.inputs.count, sizeof *plan.files);
 

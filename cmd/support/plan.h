@@ -19,6 +19,8 @@ typedef struct batch_plan {
     bool takes_inline_palettes; /* for the command to set; the job of such an input has no bytes */
 } batch_plan;
 
+/* Exits with status 2 unless -o, -d or --in-place, or else a pipe, gives each input an output. */
+void check_destination(const invocation *call, size_t input_count, bool reads_stream);
 /* Exits with status 2 if the outputs cannot be written safely. */
 batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
                      char *const *variant_names);

@@ -136,6 +136,15 @@ palut: missing.png: cannot read: No such file or directory" ]
     says 2 "--update cannot tell" palut apply-lut -u -f from.hex -t '#00ff00' -d out in
 }
 
+@test "--update redoes an output that is exactly as old as its source" {
+    tree a.png
+    swap -d out a.png
+    touch -t 202001010000 a.png ./*.hex out/a.png
+    gives "a.png -> out/a.png" swap --update --dry-run -d out a.png
+    touch -t 202001010000.01 out/a.png
+    gives "" swap --update --dry-run -d out a.png
+}
+
 @test "shards take every Nth file of the sorted list" {
     tree a.png b.png c.png d.png e.png
     swap --shard 1/2 -d odd e.png c.png d.png a.png b.png
