@@ -38,7 +38,7 @@ static bool count_file(job *task, void *tally) {
     palut_image *image = NULL;
     palut_palette *palette = NULL;
     const bool ok =
-        palut_is_png(task->bytes)
+        palut_image_format_of(task->bytes)
             ? job_decode(task, &image) &&
                   succeeded(self, palut_tally_add_image(self->context, tally, image, rank))
             : read_palette(task, &palette) &&

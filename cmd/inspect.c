@@ -16,21 +16,23 @@ static const option_row options[] = {
 /* A picture with more colours than this is not looked at as a palette. */
 enum { MOST_PALETTE_COLORS = 65536 };
 
-static bool inspect_png(job *task, inspection *found) {
+static bool inspect_image(job *task, inspection *found) {
     worker *self = task->worker;
     if (!job_decode(task, &found->image) ||
         !succeeded(self, palut_image_measure(self->context, found->image, &found->usage)))
         return false;
     found->info = palut_image_describe(found->image);
-    /* These two decode the file again, and would repeat its warnings. */
+    found->lut = palut_lut_identify_image(found->image);
+    if (found->lut.layout != PALUT_LUT_UNSTATED || found->usage.colors == 0 ||
+        found->usage.colors > MOST_PALETTE_COLORS)
+        return true;
+    /* Nobody has asked to use the picture as a palette, so doubts about that go unsaid. */
     worker silent;
     worker_open(&silent, task->batch->call);
     silent.subject = self->subject;
     palut_context_on_warning(silent.context, NULL, NULL);
-    bool ok = succeeded(&silent, palut_lut_identify(silent.context, task->bytes, &found->lut));
-    if (ok && found->lut.layout == PALUT_LUT_UNSTATED && found->usage.colors > 0 &&
-        found->usage.colors <= MOST_PALETTE_COLORS)
-        ok = succeeded(&silent, palut_palette_decode(silent.context, task->bytes, &found->palette));
+    const bool ok =
+        succeeded(&silent, palut_palette_from_image(silent.context, found->image, &found->palette));
     worker_close(&silent);
     return ok;
 }
@@ -81,7 +83,8 @@ static void list_entries(inspection *found) {
 static bool inspect_file(job *task, void *user) {
     (void)user;
     inspection found = {.bytes = task->bytes};
-    const bool ok = (palut_is_png(task->bytes) ? inspect_png : inspect_other)(task, &found);
+    const bool ok = palut_image_format_of(task->bytes) ? inspect_image(task, &found)
+                                                       : inspect_other(task, &found);
     if (ok) {
         list_entries(&found);
         if (option_given(task->batch->call, "json")) {

@@ -65,18 +65,15 @@ static bool pack_teams(const invocation *call, worker *self, const palut_pack_op
 }
 
 static void print_constants(const palut_textures *textures, const palut_cycle *cycle) {
-    const palut_image_info sheet = palut_image_describe(textures->indices);
-    const palut_image_info table =
-        textures->palettes ? palut_image_describe(textures->palettes) : sheet;
-    const uint32_t top = textures->palettes ? 0 : textures->rows;
     json_writer json = json_start(report_stream());
-    json_real(&json, "xdim", 255.0 / table.width, 17);
-    json_real(&json, "xoff", 0.5 / table.width, 17);
+    json_real(&json, "xdim", textures->xdim, 17);
+    json_real(&json, "xoff", textures->xoff, 17);
     json_open_array(&json, "frame_v", JSON_INLINE);
     for (uint32_t row = 0; row < textures->rows; row++)
-        json_real(&json, NULL, (row + 0.5) / table.height, 17);
+        json_real(&json, NULL, palut_textures_row_v(textures, row), 17);
     json_close(&json);
-    json_box(&json, "picture", 0, top, textures->picture_width, sheet.height - top);
+    json_box(&json, "picture", 0, textures->picture_top, textures->picture_width,
+             textures->picture_height);
     if (cycle)
         json_timing(&json, cycle);
     json_close(&json);

@@ -50,6 +50,8 @@ static void print_image(FILE *out, const inspection *found) {
             type_names[info->type], info->interlaced ? ", interlaced" : "");
     if (info->frames > 1)
         fprintf(out, ", %zu frames", info->frames);
+    if (info->format != PALUT_IMAGE_PNG)
+        fprintf(out, "\n  format    %s", palut_image_format_describe(info->format).name);
     fprintf(out, "\n  colours   %zu\n", found->usage.colors);
     if (found->usage.transparent || found->usage.translucent)
         fprintf(out, "  alpha     pixels fully transparent %" PRIu64 ", partly %" PRIu64 "\n",
@@ -113,7 +115,7 @@ void print_inspection(FILE *out, const char *name, const inspection *found) {
     if (found->lut.layout != PALUT_LUT_UNSTATED)
         print_lut(out, &found->lut);
     print_entries(out, found);
-    if (found->image)
+    if (found->info.format == PALUT_IMAGE_PNG)
         print_chunks(out, found->bytes);
     if (shows_swatches() && found->entry_count)
         print_swatches(out, found->entries, found->entry_count);
@@ -156,7 +158,8 @@ static void json_image(json_writer *json, const inspection *found) {
     json_integer(json, "transparent_pixels", found->usage.transparent);
     json_integer(json, "translucent_pixels", found->usage.translucent);
     json_ranges(json, "ranges", info->ranges, info->range_count);
-    json_chunks(json, found->bytes);
+    if (info->format == PALUT_IMAGE_PNG)
+        json_chunks(json, found->bytes);
 }
 
 static void json_entries(json_writer *json, const inspection *found) {
@@ -181,7 +184,7 @@ void json_inspection(json_writer *json, const inspection *found) {
     const palut_palette_info about =
         found->palette ? palut_palette_describe(found->palette) : (palut_palette_info){0};
     json_string(json, "kind", is_lut ? "lut" : found->image ? "image" : "palette");
-    const char *format = found->image ? "png"
+    const char *format = found->image ? palut_image_format_describe(found->info.format).name
                          : is_lut     ? palut_lut_layout_name(found->lut.layout)
                                       : about.format;
     if (format)

@@ -34,7 +34,7 @@ bool load_side(worker *self, const char *argument, swap_side *side) {
     if (is_inline_palette(argument))
         return true;
     return load_bytes(self, argument, &side->bytes) &&
-           (!palut_is_png(side->bytes) ||
+           (!palut_image_format_of(side->bytes) ||
             succeeded(self, palut_image_decode(self->context, side->bytes, &side->image)));
 }
 

@@ -90,6 +90,15 @@ scene() {
     says 1 "--in-place replaces only a PNG" palut build-cycle -i in
 }
 
+@test "commands that know nothing of cycling read an ILBM too" {
+    cycle iff in --chunk $CMAP --chunk $CRNG 3,1
+    gives "0000ff ff0000" palut extract-palette in
+    run palut inspect --json in
+    [[ $output == *'"kind": "image", "format": "ilbm"'*'"ranges": ["1-3:60"]'* ]]
+    palut apply-lut --from ff0000 --to ffffff -o out.png in
+    gives 0000ff,ffffff png pixels out.png
+}
+
 @test "CRNG: rate, direction, swapped flags, and slots that are not ranges" {
     local chunks=()
     # Reversed; swapped; inactive; reversed but inactive; no rate; stopped; one entry; too high.
