@@ -42,6 +42,7 @@ static bool run(const invocation *call) {
         progress_start();
     worker self;
     worker_open(&self, call);
+    palut_context_on_progress(self.context, progress_fraction, NULL);
     const bool ok = call->command->run(call, &self);
     worker_close(&self);
     return ok;

@@ -8,6 +8,7 @@
 enum { BAR_WIDTH = 30, PULSE_WIDTH = 4, TICK_MILLISECONDS = 100, QUIET_TICKS = 5 };
 
 static atomic_size_t done, expected;
+static atomic_bool in_percent;
 static bool stopped, visible; /* guarded by the lock of stderr */
 
 static void draw(size_t tick) {
@@ -20,7 +21,9 @@ static void draw(size_t tick) {
     for (size_t x = 0; x < BAR_WIDTH; x++)
         fputc(x >= start && x < end ? '#' : '.', stderr);
     fputs(color ? "\033[0m]" : "]", stderr);
-    if (counts)
+    if (in_percent)
+        fprintf(stderr, " %3zu%%%12s", (size_t)done, "");
+    else if (counts)
         fprintf(stderr, " %zu/%zu", (size_t)done, steps);
     fflush(stderr);
     visible = true;
@@ -46,6 +49,14 @@ void progress_start(void) {
 void progress_expect(size_t steps) {
     done = 0;
     expected = steps;
+    in_percent = false;
+}
+
+void progress_fraction(void *unused, double fraction) {
+    (void)unused;
+    done = (size_t)(fraction * 100);
+    expected = 100;
+    in_percent = true;
 }
 
 void progress_step(void) {

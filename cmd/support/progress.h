@@ -9,6 +9,8 @@ void progress_start(void);
 /* Until there are several steps to count, the bar only shows that work goes on. */
 void progress_expect(size_t steps);
 void progress_step(void);
+/* A palut_progress_handler: the bar shows a percentage until steps are next expected. */
+void progress_fraction(void *unused, double fraction);
 /* Takes the bar off the line until it is next drawn. Hold the lock of stderr. */
 void progress_erase(void);
 void progress_stop(void);

@@ -55,6 +55,17 @@ void palut_context_on_advice(palut_context *context, palut_advisor *advisor, voi
     context->advisor_user = user;
 }
 
+void palut_context_on_progress(palut_context *context, palut_progress_handler *handler,
+                               void *user) {
+    context->on_progress = handler;
+    context->progress_user = user;
+}
+
+void tell_progress(const palut_context *context, double fraction) {
+    if (context->on_progress)
+        context->on_progress(context->progress_user, fraction);
+}
+
 const char *palut_context_message(const palut_context *context) {
     return context->message;
 }

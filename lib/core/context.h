@@ -27,6 +27,8 @@ struct palut_context {
     void *warning_user;
     palut_advisor *advisor;
     void *advisor_user;
+    palut_progress_handler *on_progress;
+    void *progress_user;
     size_t line;
     char message[MESSAGE_BYTES];
 };
@@ -37,6 +39,8 @@ void set_message(palut_context *context, const char *cause, size_t line, const c
 PRINTF_LIKE(3, 4)
 void warning_for(const palut_context *context, const char *cause, const char *format, ...);
 #define warning(context, ...) warning_for(context, NULL, __VA_ARGS__)
+
+void tell_progress(const palut_context *context, double fraction);
 
 /* What the calling program's users know the argument `name` as, or else `plain`. */
 const char *term_for(const palut_context *context, const char *name, const char *plain);

@@ -27,6 +27,8 @@ typedef void palut_warning_handler(void *user, const char *message);
 /* Given the name of a cause, such as "pixel-limit", returns what the user of this program can do
  * about it; given that of an argument, such as "fps", what the user knows it as. Or NULL. */
 typedef const char *palut_advisor(void *user, const char *cause);
+/* `fraction` of a long call, such as quantising or making a picture flow, is done. */
+typedef void palut_progress_handler(void *user, double fraction);
 
 /* Returns NULL when out of memory. */
 palut_context *palut_context_new(void);
@@ -37,6 +39,8 @@ void palut_context_set(palut_context *context, palut_setting setting, uint64_t v
 void palut_context_on_warning(palut_context *context, palut_warning_handler *handler, void *user);
 /* Messages give only the cause; what the advisor returns is added to them. `user` is kept. */
 void palut_context_on_advice(palut_context *context, palut_advisor *advisor, void *user);
+/* The handler runs on the calling thread; `user` is kept. */
+void palut_context_on_progress(palut_context *context, palut_progress_handler *handler, void *user);
 /* The cause of the last failure, and the line of text input that it concerns, or 0. */
 const char *palut_context_message(const palut_context *context);
 size_t palut_context_line(const palut_context *context);
