@@ -4,6 +4,8 @@
 static const option_row options[] = {
     OPTIONS_PALETTE_OUTPUT,
     OPTION_SORT,
+    {"reverse", 0, TAKES_NOTHING, NULL, "last entry first, after any sorting"},
+    OPTION_BITS,
     {"input-format", 0, TAKES_CHOICE, NULL, "the format to read (default: by content)",
      .word_at = readable_palette_format},
     OPTIONS_END,
@@ -17,17 +19,26 @@ static bool load_as(worker *self, const char *path, const char *format, palut_pa
     return ok;
 }
 
+static bool arrange(const invocation *call, worker *self, palut_palette *palette) {
+    const palut_bits bits = option_choice(call, "bits", PALUT_BITS_888);
+    const palut_sort sort = option_choice(call, "sort", PALUT_SORT_FIRST);
+    if (!succeeded(self, palut_palette_snap(self->context, palette, bits)) ||
+        !succeeded(self, palut_palette_sort(self->context, palette, sort)))
+        return false;
+    if (option_given(call, "reverse"))
+        palut_palette_reverse(palette);
+    return true;
+}
+
 static bool run(const invocation *call, worker *self) {
     const char *input = call->operands[0];
     const char *input_format = option_text(call, "input-format");
     const char *format = output_format(call);
     palut_palette *palette = NULL;
-    const bool ok =
-        (input_format ? load_as(self, input, input_format, &palette)
-                      : load_palette(self, input, &palette)) &&
-        succeeded(self, palut_palette_sort(self->context, palette,
-                                           option_choice(call, "sort", PALUT_SORT_FIRST))) &&
-        save_palette(call, self, option_text(call, "output"), format, palette);
+    const bool ok = (input_format ? load_as(self, input, input_format, &palette)
+                                  : load_palette(self, input, &palette)) &&
+                    arrange(call, self, palette) &&
+                    save_palette(call, self, option_text(call, "output"), format, palette);
     palut_palette_free(palette);
     return ok;
 }

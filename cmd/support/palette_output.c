@@ -10,6 +10,16 @@ const choice palette_sorts[] = {
     {NULL},
 };
 
+const choice palette_bits[] = {
+    {"555", PALUT_BITS_555},
+    {"565", PALUT_BITS_565},
+    {"444", PALUT_BITS_444},
+    {"333", PALUT_BITS_333},
+    {"666", PALUT_BITS_666},
+    {"222", PALUT_BITS_222},
+    {NULL},
+};
+
 static const char *nth_format(size_t index, bool for_writing) {
     palut_palette_format format;
     for (size_t i = 0; (format = palut_palette_format_at(i)).name; i++)

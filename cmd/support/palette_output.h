@@ -4,7 +4,7 @@
 
 #include "files.h"
 
-extern const choice palette_sorts[];
+extern const choice palette_sorts[], palette_bits[];
 const char *readable_palette_format(size_t index);
 const char *writable_palette_format(size_t index);
 
@@ -18,6 +18,9 @@ const char *writable_palette_format(size_t index);
 #define OPTION_SORT \
     {"sort", 's', TAKES_CHOICE, NULL, "the order of the colours (default first)", \
      .choices = palette_sorts}
+#define OPTION_BITS \
+    {"bits", 0, TAKES_CHOICE, NULL, "only colours that have so many bits of red, green and blue", \
+     .choices = palette_bits}
 /* clang-format on */
 
 /* The format for -o. Exits with status 2 if it may not go there; call it before the work. */

@@ -87,3 +87,17 @@ palut_status palut_palette_sort(palut_context *context, palut_palette *palette, 
     free(names);
     return status;
 }
+
+void palut_palette_reverse(palut_palette *palette) {
+    for (size_t low = 0; low < palette->size / 2; low++) {
+        const size_t high = palette->size - 1 - low;
+        const palut_color color = palette->colors[low];
+        palette->colors[low] = palette->colors[high];
+        palette->colors[high] = color;
+        if (palette->entry_names) {
+            char *name = palette->entry_names[low];
+            palette->entry_names[low] = palette->entry_names[high];
+            palette->entry_names[high] = name;
+        }
+    }
+}

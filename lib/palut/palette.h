@@ -23,6 +23,17 @@ typedef enum palut_sort {
     PALUT_SORT_RAMPS
 } palut_sort;
 
+/* The bits that hardware has for red, green and blue. */
+typedef enum palut_bits {
+    PALUT_BITS_888,
+    PALUT_BITS_555,
+    PALUT_BITS_565,
+    PALUT_BITS_444,
+    PALUT_BITS_333,
+    PALUT_BITS_666,
+    PALUT_BITS_222
+} palut_bits;
+
 palut_status palut_palette_new(palut_context *context, const palut_color *colors, size_t size,
                                palut_palette **palette);
 /* Reads a list such as "#ff0000,#00ff00", or a built-in palette's name such as "pico8". */
@@ -51,6 +62,9 @@ palut_palette_info palut_palette_describe(const palut_palette *palette);
 palut_status palut_palette_rename(palut_context *context, palut_palette *palette, const char *name);
 /* Keeps every entry. PALUT_SORT_COUNT goes by how often a colour is repeated. */
 palut_status palut_palette_sort(palut_context *context, palut_palette *palette, palut_sort sort);
+void palut_palette_reverse(palut_palette *palette);
+/* Moves each entry to the nearest colour that the hardware has. Alpha stays. */
+palut_status palut_palette_snap(palut_context *context, palut_palette *palette, palut_bits bits);
 
 /* Gathers the colours of many inputs. Threads may add to one tally at once: `rank`, not the time
  * of the call, says which input counts as first. An input that fails to be added may have been

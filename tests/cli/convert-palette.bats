@@ -202,3 +202,22 @@ assert json.load(open("out.json", encoding="utf-8")) == {"name": "x */ 9 9 9",
     echo '{width: 3, height: 1, colors: [[0, 0, 0], [9, 9, 9]], pixels: [1, 0, 1], cycles: []}' >strip
     gives "090909 000000 090909" convert strip
 }
+
+@test "--bits moves every sample to the nearest level, and keeps alpha and repeats" {
+    for i in {0..255}; do printf '%02x%02x%02x80\n' "$i" $((255 - i)) "$i"; done >all.hex
+    for bits in 555 565 444 333 666 222; do
+        "$PYTHON" -c 'import sys
+levels = [[int((format(v, "0%sb" % n) * 4)[:8], 2) for v in range(1 << int(n))] for n in sys.argv[1]]
+for i in range(256):
+    print(bytes(min(ok, key=lambda s: abs(s - v)) for ok, v in zip(levels, (i, 255 - i, i))).hex() + "80")' $bits >expected
+        convert --bits $bits all.hex | cmp - expected
+    done
+    says 2 "555" convert --bits 777 all.hex
+}
+
+@test "--reverse follows --sort, and names go with their entries" {
+    printf 'GIMP Palette\n5 5 5 b\n0 0 0 a\n9 9 9 c\n' >in.gpl
+    gives "090909 000000 050505" convert --reverse in.gpl
+    convert --reverse --sort luma -o out.gpl in.gpl
+    gives "GIMP Palette # c b a" cut -f2 out.gpl
+}
