@@ -11,7 +11,9 @@
 
 static const option_row options[] = {
     OPTIONS_RANGES,
-    {"auto", 'A', TAKES_NOTHING, NULL, "reorder by proximity, and take the runs found"},
+    {"loops", 0, TAKES_NOTHING, NULL, "find the loops that were painted to cycle, or fail"},
+    {"auto", 'A', TAKES_NOTHING, NULL, "as --loops, but take every ramp if there is no loop"},
+    {"mask", 0, TAKES_SOURCE, "FILE", "with --loops or --auto, move only its light part"},
     {"ranges-out", 0, TAKES_TARGET, "FILE", "also write the ranges as text"},
     OPTION_OUTPUT,
     OPTION_OUTPUT_DIR,
@@ -57,7 +59,7 @@ static bool save(const invocation *call, worker *self, const char *output,
     const char *ranges = option_text(call, "ranges-out");
     if (info.range_count == 0)
         return report_error(self->subject,
-                            "no range to cycle; give --range LO-HI, --ranges FILE or --auto");
+                            "no range to cycle; give --range LO-HI, --ranges FILE or --loops");
     if (option_given(call, "output-dir") && !make_parents(output))
         return false;
     if (!save_image(self, output, image) || (ranges && !save_ranges(self, ranges, info)))
@@ -70,14 +72,32 @@ static bool save(const invocation *call, worker *self, const char *output,
     return true;
 }
 
+static bool find_ranges(const invocation *call, worker *self, palut_image *image) {
+    palut_image *mask = NULL;
+    if (option_given(call, "mask") && !load_image(self, option_text(call, "mask"), &mask))
+        return false;
+    self->subject = call->operands[0];
+    const palut_range_search search = {.loops_only = option_given(call, "loops"), .mask = mask};
+    const bool ok = succeeded(self, palut_image_find_ranges(self->context, image, &search));
+    palut_image_free(mask);
+    return ok;
+}
+
+static bool wants_search(const invocation *call) {
+    refuse_together(call, "auto", "loops");
+    const char *search = option_given(call, "auto") ? "auto" : "loops";
+    refuse_together(call, search, "range");
+    refuse_together(call, search, "ranges");
+    require_with(call, "mask", search);
+    return option_given(call, search);
+}
+
 static bool run(const invocation *call, worker *self) {
-    refuse_together(call, "auto", "range");
-    refuse_together(call, "auto", "ranges");
+    const bool searches = wants_search(call);
     char *output = choose_output(call);
     palut_image *image = NULL;
     const bool ok = load_cycling_art(call, self, &image) &&
-                    (!option_given(call, "auto") ||
-                     succeeded(self, palut_image_auto_ranges(self->context, image))) &&
+                    (!searches || find_ranges(call, self, image)) &&
                     (!option_given(call, "strip") || strip_all_but_ranges(self, image)) &&
                     save(call, self, output, image);
     palut_image_free(image);

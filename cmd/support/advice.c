@@ -26,7 +26,7 @@ static const struct {
 
     /* Images */
     {"pixel-limit", "--max-pixels raises it"},
-    {"not-indexed", "make it one with apply-palette, reorder-indices or build-cycle --auto"},
+    {"not-indexed", "make it one with apply-palette, reorder-indices or build-cycle --loops"},
 
     /* Palettes */
     {"maybe-triples", "for raw triples use convert-palette --input-format raw"},
@@ -64,7 +64,8 @@ static const struct {
     {"too-many-entries",
      "reduce them with `palut extract-palette --colors 256` and `palut apply-palette`"},
     {"no-run", "name the entries with --range"},
-    {"no-loop", "--ranges-out writes them for you to choose from"},
+    {"no-loop", "that seldom looks like motion, and --flow makes any picture flow"},
+    {"not-painted-to-cycle", "--flow moves a picture that was not painted for cycling"},
 
     /* Shaders */
     {"text-lut", "convert-lut makes an image of it"},

@@ -4,6 +4,7 @@
 #include "core/color_set.h"
 #include "image/edit.h"
 #include "image/pixels.h"
+#include "order/mask.h"
 
 #include <stdlib.h>
 #include <string.h>

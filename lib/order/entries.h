@@ -37,9 +37,4 @@ palut_status entries_prepare(palut_context *context, palut_image *image,
                              const palut_reorder_options *options, entry_table *table,
                              palut_reorder_report *report);
 
-/* Gives the pixels under the mask entries of their own. */
-palut_status entries_split_by_mask(palut_context *context, palut_image *image,
-                                   const palut_image *mask, entry_table *table,
-                                   palut_reorder_report *report);
-
 #endif

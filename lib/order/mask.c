@@ -1,9 +1,9 @@
 /* Splitting entries, so that the waterfall can cycle while the sky, in the same blue, stays still.
  */
-#include "image/edit.h"
-#include "order/entries.h"
+#include "order/mask.h"
 
 #include "core/color.h"
+#include "image/edit.h"
 #include "image/pixels.h"
 
 #include <inttypes.h>
@@ -12,6 +12,20 @@
 
 /* Half of the full scale, both. */
 enum { LIGHT_LUMA = 127500, OPAQUE_ALPHA = 128 };
+
+bool mask_covers(palut_color color) {
+    return color_luma(color) >= LIGHT_LUMA && color.a >= OPAQUE_ALPHA;
+}
+
+bool mask_is_empty(const palut_image *mask) {
+    for (size_t i = 0; i < mask->pixel_count; i++) {
+        palut_color color;
+        image_read_pixels(mask, i, 1, &color);
+        if (mask_covers(color))
+            return false;
+    }
+    return true;
+}
 
 static palut_status check_mask(palut_context *context, const palut_image *image,
                                const palut_image *mask) {
@@ -35,7 +49,7 @@ static bool *find_covered(const palut_image *image, const palut_image *mask) {
         for (size_t y = frame->y; y < frame->y + frame->height; y++) {
             image_read_pixels(mask, y * mask->width + frame->x, frame->width, row);
             for (size_t x = 0; x < frame->width; x++)
-                *out++ = color_luma(row[x]) >= LIGHT_LUMA && row[x].a >= OPAQUE_ALPHA;
+                *out++ = mask_covers(row[x]);
         }
     }
     free(row);

@@ -24,8 +24,18 @@ palut_status palut_cycling_art_decode(palut_context *context, palut_bytes bytes,
 /* Replaces the stored ranges of an indexed image. They must lie within its palette. */
 palut_status palut_image_set_ranges(palut_context *context, palut_image *image,
                                     const palut_range_list *list);
+
+typedef struct palut_range_search {
+    bool loops_only;         /* fail unless some run closes into a loop */
+    const palut_image *mask; /* or NULL; nothing moves outside its light, opaque part */
+    palut_room room;
+} palut_range_search;
+
 /* Reorders the image by proximity, and stores as its ranges the runs that close into loops or, if
  * none does, all the runs. Fails if there is no run. */
+palut_status palut_image_find_ranges(palut_context *context, palut_image *image,
+                                     const palut_range_search *search);
+/* The same, with the default search. */
 palut_status palut_image_auto_ranges(palut_context *context, palut_image *image);
 
 /* A still indexed picture, and what its stored ranges do to it in each frame. */

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# build-cycle: ranges, --auto, and cycling art from other programs.
+# build-cycle: ranges, --loops, --auto, and cycling art from other programs.
 
 load helpers
 load cycling
@@ -70,10 +70,52 @@ scene() {
     local rows=()
     for _ in {1..32}; do rows+=("200000,400000,600000,800000,a00000,c00000"); done
     png make in.png "${rows[@]}"
-    says 0 "warning: no run of colours closes" build --auto in.png
+    says 0 "warning: no run of colours closes*--flow" build --auto in.png
     gives 0-5:8 member ranges palut build-cycle -o again.png out.png
     png make flat.png R,R
     says 1 "no run of colours was found*--range" build --auto flat.png
+}
+
+@test "--loops takes what --auto takes where there are loops, and fails where there is none" {
+    local falls=$ROOT/tests/sample/waterfall.png rows=()
+    palut build-cycle --auto -o auto.png "$falls"
+    build --loops "$falls"
+    cmp auto.png out.png
+    rm out.png
+    for _ in {1..32}; do rows+=("200000,400000,600000,800000,a00000,c00000"); done
+    png make in.png "${rows[@]}"
+    says 1 "in.png: no run of colours closes into a loop*--flow" build --loops in.png
+    [ ! -e out.png ]
+    says 2 "--loops cannot go with --range" build --loops -r 1-3 in.png
+    says 2 "--auto cannot go with --loops" build --loops --auto in.png
+}
+
+@test "--mask keeps still the same colours outside it" {
+    local colors=(0000ff 4040ff 8080ff c0c0ff) rows=() mask=() before after
+    for y in {0..31}; do
+        rows+=("$(printf "${colors[y % 4]},%.0s" {1..7})${colors[y % 4]}")
+        mask+=("W,W,W,W,K,K,K,K")
+    done
+    png make in.png "${rows[@]}"
+    png make mask.png "${mask[@]}"
+    for search in --loops --auto; do
+        build $search --mask mask.png --ranges-out ranges in.png
+        gives 4-7:8 cat ranges
+        gives "$(png pixels in.png)" png pixels out.png
+        before=$(png samples out.png | tr ' ' '\n' | cut -d , -f 1-4 | tr , '\n' | sort -u | xargs)
+        after=$(png samples out.png | tr ' ' '\n' | cut -d , -f 5-8 | tr , '\n' | sort -u | xargs)
+        [ "$before / $after" = "4 5 6 7 / 0 1 2 3" ]
+    done
+}
+
+@test "a mask that is empty, of another size or without a search is refused" {
+    png make in.png R,G,B
+    png make dark.png K,K,K
+    png make small.png W,W
+    says 1 "in.png: the mask has no light" build --auto --mask dark.png in.png
+    says 1 "in.png: is 3x1, but the mask is 2x1" build --loops --mask small.png in.png
+    says 2 "--mask needs --loops" build --mask dark.png in.png
+    [ ! -e out.png ]
 }
 
 @test "ILBM and PBM, packed or not, at a width that needs padding" {
