@@ -106,6 +106,19 @@ uint32_t option_choice(const invocation *call, const char *name, uint32_t absent
     return option_integer(call, name, absent);
 }
 
+dimensions option_dimensions(const invocation *call, const char *name) {
+    const char *text = option_text(call, name);
+    dimensions size = {0};
+    if (!text)
+        return size;
+    const char *rest = scan_integer(text, 1, UINT32_MAX, &size.width);
+    if (rest && tolower((uint8_t)*rest) == 'x')
+        rest = scan_integer(rest + 1, 1, UINT32_MAX, &size.height);
+    if (!rest || *rest || !size.height)
+        usage_error("--%s takes a size in pixels such as 32x48, not '%s'", name, text);
+    return size;
+}
+
 void refuse_together(const invocation *call, const char *name, const char *other) {
     check_name(call, other);
     if (option_given(call, name) && option_given(call, other))

@@ -81,6 +81,12 @@ size_t option_count(const invocation *call, const char *name);
 uint32_t option_integer(const invocation *call, const char *name, uint32_t absent);
 double option_fraction(const invocation *call, const char *name, double absent);
 uint32_t option_choice(const invocation *call, const char *name, uint32_t absent);
+typedef struct dimensions {
+    uint32_t width, height;
+} dimensions;
+
+/* A value of the form WxH, or {0} if the option is absent. Exits with status 2 on any other. */
+dimensions option_dimensions(const invocation *call, const char *name);
 /* For going through the options in the order given. */
 bool option_is(const invocation *call, const given_option *given, const char *name);
 
@@ -118,6 +124,8 @@ extern const choice metrics[];
     {"json", 'J', TAKES_NOTHING, NULL, "report as JSON"}
 #define OPTION_STRIP \
     {"strip", 0, TAKES_NOTHING, NULL, "drop ancillary chunks"}
+#define OPTION_SHEET \
+    {"sheet", 0, TAKES_TEXT, "WxH", "the input is a sheet of frames of this size"}
 #define OPTIONS_BATCH \
     {"files-from", 'T', TAKES_SOURCE, "LIST", "take more inputs from LIST, one a line"}, \
     {"null", '0', TAKES_NOTHING, NULL, "names in LIST end in NUL"}, \

@@ -79,6 +79,35 @@ uint8_t *image_edit_samples(palut_image *image, image_look look) {
     return image->samples;
 }
 
+void image_move_samples(palut_image *image, uint8_t *samples) {
+    free(image_edit_samples(image, SAME_LOOK));
+    image->samples = samples;
+}
+
+palut_status image_set_frames(palut_context *context, palut_image *image, uint32_t width,
+                              uint32_t height, size_t count, palut_ratio fps) {
+    image_frame *frames = allocate(count, sizeof *frames);
+    if (!frames)
+        return fail_memory(context);
+    for (size_t i = 0; i < count; i++)
+        frames[i] = (image_frame){.width = width,
+                                  .height = height,
+                                  .first_pixel = i * width * height,
+                                  .delay_numerator = (uint16_t)fps.denominator,
+                                  .delay_denominator = (uint16_t)fps.numerator};
+    free(image->frames);
+    image->frames = frames;
+    image->frame_count = count;
+    image->width = width;
+    image->height = height;
+    image->pixel_count = count * width * height;
+    image->animated = count > 1;
+    image->first_frame_hidden = image->has_histogram = false;
+    image->plays = 0;
+    record(image, CHANGED_SAMPLES, SAME_LOOK);
+    return PALUT_OK;
+}
+
 palut_status image_recolor_samples(palut_context *context, palut_image *image,
                                    sample_recolorer *recolor, const void *state, bool *changed) {
     TRY(recolor(context, state, image, image->samples, changed));

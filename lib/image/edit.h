@@ -16,6 +16,13 @@ void image_replace_samples(palut_image *image, uint8_t *samples, palut_pixel_typ
 /* The samples, for the caller to change where they are. */
 uint8_t *image_edit_samples(palut_image *image, image_look look);
 
+/* Takes over `samples`: the same pixels in other places, which image_set_frames then describes. */
+void image_move_samples(palut_image *image, uint8_t *samples);
+
+/* Says that the samples are `count` whole frames of this size, played for ever. One is a still. */
+palut_status image_set_frames(palut_context *context, palut_image *image, uint32_t width,
+                              uint32_t height, size_t count, palut_ratio fps);
+
 /* For work that learns only as it goes whether any sample changes. `samples` are the image's. */
 typedef palut_status sample_recolorer(palut_context *context, const void *state,
                                       const palut_image *image, uint8_t *samples, bool *changed);

@@ -76,6 +76,21 @@ palut_status palut_image_to_rgba(palut_context *context, const palut_image *imag
 /* A byte for each pixel, row after row; NULL unless the image is indexed and still. */
 const uint8_t *palut_image_indices(const palut_image *image);
 
+/* ---- Frames and sheets ---- */
+
+/* Each changes the image. An indexed one keeps its palette and indices, with a transparent entry
+ * added if bare canvas needs one; where that cannot be, it becomes RGBA, with a warning. */
+
+/* Leaves a still of the whole canvas as it is shown at that frame, counted from 0. */
+palut_status palut_image_take_frame(palut_context *context, palut_image *image, size_t frame);
+/* Lays the frames out row after row, or with 0 `columns` in one row. Spare cells are transparent.
+ */
+palut_status palut_image_to_sheet(palut_context *context, palut_image *image, uint32_t columns);
+/* The way back, for frames of this size; transparent cells that end the last row are dropped, with
+ * a warning. An `fps` of {0} is 10. */
+palut_status palut_image_from_sheet(palut_context *context, palut_image *image, uint32_t width,
+                                    uint32_t height, palut_ratio fps);
+
 /* ---- Image files ---- */
 
 typedef struct palut_image_format_info {
