@@ -18,19 +18,22 @@ static const option_row options[] = {
     OPTION_OUTPUT,
     OPTION_OUTPUT_DIR,
     OPTION_IN_PLACE,
+    OPTION_IMAGE_FORMAT,
     OPTION_STRIP,
     OPTION_JSON,
     OPTIONS_END,
 };
 
-static char *choose_output(const invocation *call) {
+static char *choose_output(const invocation *call, worker *self) {
     const char *input = call->operands[0];
     check_destination(call, 1, is_standard_stream(input));
     if (option_given(call, "in-place"))
         return new_text("%s", input);
     if (option_given(call, "output"))
         return new_text("%s", option_text(call, "output"));
-    char *path = option_given(call, "output-dir") ? path_in_output_dir(call, "") : new_text("-");
+    char *path = option_given(call, "output-dir")
+                     ? path_in_output_dir(call, "", peek_image_format(self, input))
+                     : new_text("-");
     refuse_overlaps_with(call, (const char *[]){path}, 1);
     return path;
 }
@@ -94,7 +97,7 @@ static bool wants_search(const invocation *call) {
 
 static bool run(const invocation *call, worker *self) {
     const bool searches = wants_search(call);
-    char *output = choose_output(call);
+    char *output = choose_output(call, self);
     palut_image *image = NULL;
     const bool ok = load_cycling_art(call, self, &image) &&
                     (!searches || find_ranges(call, self, image)) &&

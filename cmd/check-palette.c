@@ -94,7 +94,7 @@ static void check_mark_target(const batch *work, const char *mark) {
         usage_error("--mark and the report cannot both go to standard output");
     if (work->plan.inputs.count > 1)
         usage_error("--mark shows one input, and there are %zu", work->plan.inputs.count);
-    check_png_target(mark);
+    check_image_target(work->call, mark);
 }
 
 static bool run(const invocation *call, worker *self) {

@@ -32,6 +32,7 @@ static void check_usage(const invocation *call, palut_pack_layout layout) {
     for (size_t i = 0; i < COUNT_OF(timing); i++)
         refuse_together(call, "palette", timing[i]);
     check_output(call, "-o FILE");
+    check_png_target(option_text(call, "output"));
     const char *palettes = option_text(call, "palette-out");
     if (layout == PALUT_PACK_SINGLE && palettes)
         usage_error("--layout single makes one image, so it has no use for --palette-out");

@@ -12,25 +12,29 @@
 static const option_row options[] = {
     OPTIONS_TIMING,
     {"scale", 'x', TAKES_INTEGER, "N", "enlarge each pixel to N by N", 1, 4096},
-    {"output", 'o', TAKES_TARGET, "FILE", "write an animated PNG; - is standard output"},
+    {"output", 'o', TAKES_TARGET, "FILE", "write an animated PNG or GIF; - is standard output"},
     {"output-dir", 'd', TAKES_DIRECTORY, "DIR", "write each frame as DIR/NAME-0000.png and so on"},
+    OPTION_IMAGE_FORMAT,
     OPTION_JSON,
     OPTIONS_END,
 };
 
 static bool save_animation(const invocation *call, worker *self, const palut_cycle *cycle) {
     const uint32_t scale = option_integer(call, "scale", 1);
-    palut_bytes png = {0};
-    const bool ok = succeeded(self, palut_cycle_animate(self->context, cycle, scale, &png)) &&
-                    save_bytes(self, option_text(call, "output"), png, BINARY_CONTENT);
-    palut_bytes_free(&png);
+    const char *output = option_text(call, "output");
+    const palut_image_format format = image_format_for(call, output, PALUT_IMAGE_NONE);
+    palut_bytes bytes = {0};
+    const bool ok =
+        succeeded(self, palut_cycle_encode(self->context, cycle, scale, format, &bytes)) &&
+        save_bytes(self, output, bytes, BINARY_CONTENT);
+    palut_bytes_free(&bytes);
     return ok;
 }
 
 static char *frame_path(const invocation *call, uint32_t frame) {
     char suffix[16];
     snprintf(suffix, sizeof suffix, "-%04" PRIu32, frame);
-    return path_in_output_dir(call, suffix);
+    return path_in_output_dir(call, suffix, PALUT_IMAGE_NONE);
 }
 
 static bool save_frame(const invocation *call, worker *self, const palut_cycle *cycle,

@@ -264,7 +264,9 @@ void job_record_change(job *task, size_t variant, bool changed) {
 }
 
 bool job_decode(job *task, palut_image **image) {
-    return succeeded(task->worker, palut_image_decode(task->worker->context, task->bytes, image));
+    worker *self = task->worker;
+    return (!task->batch->plan.variant_count || may_replace(self, task->bytes)) &&
+           succeeded(self, palut_image_decode(self->context, task->bytes, image));
 }
 
 bool job_save(job *task, size_t variant, palut_image *image) {
@@ -273,14 +275,14 @@ bool job_save(job *task, size_t variant, palut_image *image) {
     const char *subject = task->worker->subject;
     if (option_given(call, "strip"))
         palut_image_strip(image);
-    palut_bytes png = {0};
-    bool ok = succeeded(task->worker, palut_image_encode(task->worker->context, image, &png));
+    palut_bytes bytes = {0};
+    bool ok = encode_image(task->worker, output, image, &bytes);
     /* Replacing a file by itself would only set off the build rules that depend on it. */
-    if (ok && !(option_given(call, "in-place") && png.size == task->bytes.size &&
-                memcmp(png.data, task->bytes.data, png.size) == 0))
+    if (ok && !(option_given(call, "in-place") && bytes.size == task->bytes.size &&
+                memcmp(bytes.data, task->bytes.data, bytes.size) == 0))
         ok = (!option_given(call, "output-dir") || make_parents(output)) &&
-             save_bytes(task->worker, output, png, BINARY_CONTENT);
-    palut_bytes_free(&png);
+             save_bytes(task->worker, output, bytes, BINARY_CONTENT);
+    palut_bytes_free(&bytes);
     task->worker->subject = subject;
     return ok;
 }

@@ -37,7 +37,7 @@ bool load_cycling_art(const invocation *call, worker *self, palut_image **image)
     palut_bytes bytes = {0};
     const bool ok =
         load_ranges(call, self, &list) && load_bytes(self, call->operands[0], &bytes) &&
-        may_replace(call, self, bytes) &&
+        may_replace(self, bytes) &&
         succeeded(self, palut_cycling_art_decode(self->context, bytes, image)) &&
         (!list.count || succeeded(self, palut_image_set_ranges(self->context, *image, &list)));
     palut_bytes_free(&bytes);
@@ -63,15 +63,16 @@ void check_output(const invocation *call, const char *ways) {
             usage_error("say where the result goes: %s", ways);
         refuse_overlaps_with(call, (const char *[]){"-"}, 1);
     }
-    check_png_target(output);
+    check_image_target(call, output);
 }
 
-char *path_in_output_dir(const invocation *call, const char *suffix) {
+char *path_in_output_dir(const invocation *call, const char *suffix, palut_image_format source) {
     const char *directory = option_text(call, "output-dir");
     const char *input = is_standard_stream(call->operands[0]) ? "frame" : call->operands[0];
     const char *name = base_name(input);
-    return new_text("%s%s%.*s%s.png", directory, slash_after(directory), (int)stem_length(name),
-                    name, suffix);
+    const label extension = usual_extension(directory_format(call, source));
+    return new_text("%s%s%.*s%s.%s", directory, slash_after(directory), (int)stem_length(name),
+                    name, suffix, extension.text);
 }
 
 void json_timing(json_writer *json, const palut_cycle *cycle) {

@@ -27,8 +27,9 @@ bool load_cycle(const invocation *call, worker *self, palut_cycle **cycle);
 /* Exits with status 2 unless the image has somewhere to go: -o or, in a pipe, standard output.
  * `ways` names the command's options for that. */
 void check_output(const invocation *call, const char *ways);
-/* DIR/NAME, the suffix and .png, where NAME is the input without its extension. */
-char *path_in_output_dir(const invocation *call, const char *suffix);
+/* DIR/NAME, the suffix and the extension that -d gives to an image from `source`. NAME is the input
+ * without its own. */
+char *path_in_output_dir(const invocation *call, const char *suffix, palut_image_format source);
 
 /* Members of a JSON object: "frames", "fps", "loops", "nudged" and "ranges". */
 void json_timing(json_writer *json, const palut_cycle *cycle);

@@ -43,11 +43,6 @@ bool load_palette(worker *self, const char *argument, palut_palette **palette) {
     return ok;
 }
 
-static void refuse_terminal(const char *path) {
-    if (is_standard_stream(path) ? is_terminal(stdout) : is_terminal_device(path))
-        usage_error("binary output does not go to a terminal; redirect it, or use -o FILE");
-}
-
 bool save_bytes(worker *self, const char *path, palut_bytes bytes, content_kind kind) {
     if (kind == BINARY_CONTENT)
         refuse_terminal(path);
@@ -66,18 +61,18 @@ bool save_bytes(worker *self, const char *path, palut_bytes bytes, content_kind 
     return succeeded(self, status);
 }
 
-bool save_image(worker *self, const char *path, const palut_image *image) {
-    palut_bytes png = {0};
-    const bool ok = succeeded(self, palut_image_encode(self->context, image, &png)) &&
-                    save_bytes(self, path, png, BINARY_CONTENT);
-    palut_bytes_free(&png);
-    return ok;
+bool encode_image(worker *self, const char *path, const palut_image *image, palut_bytes *bytes) {
+    const palut_image_format format =
+        image_format_for(self->call, path, palut_image_describe(image).format);
+    return succeeded(self, palut_image_encode_as(self->context, image, format, bytes));
 }
 
-/* The other formats hold things that a PNG does not, and their names would no longer fit. */
-bool may_replace(const invocation *call, const worker *self, palut_bytes bytes) {
-    return !option_given(call, "in-place") || palut_is_png(bytes) ||
-           report_error(self->subject, "--in-place replaces only a PNG; use -o");
+bool save_image(worker *self, const char *path, const palut_image *image) {
+    palut_bytes bytes = {0};
+    const bool ok =
+        encode_image(self, path, image, &bytes) && save_bytes(self, path, bytes, BINARY_CONTENT);
+    palut_bytes_free(&bytes);
+    return ok;
 }
 
 bool make_parents(const char *path) {
@@ -91,15 +86,4 @@ bool make_parents(const char *path) {
                       report_error(parent, "cannot make the directory: %s", strerror(errno))));
     free(parent);
     return ok;
-}
-
-void check_png_target(const char *path) {
-    static const char *const others[] = {
-        "aseprite", "avif", "bmp", "csp", "dds", "exr", "gif", "iff", "jpeg", "jpg",  "ktx",
-        "ktx2",     "lbm",  "mp4", "pcx", "psd", "qoi", "tga", "tif", "tiff", "webm", "webp"};
-    refuse_terminal(path);
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (has_extension(path, others[i]))
-            usage_error("%s: palut does not write .%s files; its images are PNG only", path,
-                        others[i]);
 }

@@ -3,7 +3,7 @@
 #ifndef PALUT_CMD_FILES_H
 #define PALUT_CMD_FILES_H
 
-#include "worker.h"
+#include "targets.h"
 
 /* True if a palette argument gives its colours in place, and names no file. */
 bool is_inline_palette(const char *argument);
@@ -15,13 +15,10 @@ bool load_palette(worker *self, const char *argument, palut_palette **palette);
 /* A NULL path is standard output. Binary is refused a terminal. */
 typedef enum content_kind { TEXT_CONTENT, BINARY_CONTENT } content_kind;
 bool save_bytes(worker *self, const char *path, palut_bytes bytes, content_kind kind);
+/* Both take the format from image_format_for. */
+bool encode_image(worker *self, const char *path, const palut_image *image, palut_bytes *bytes);
 bool save_image(worker *self, const char *path, const palut_image *image);
-/* Fails under --in-place if the image in `bytes` could not be written back whole. */
-bool may_replace(const invocation *call, const worker *self, palut_bytes bytes);
 /* Makes the directories that lead to a file. */
 bool make_parents(const char *path);
-
-/* Exits with status 2 unless a PNG may go to that path; call it before the work. */
-void check_png_target(const char *path);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "files.h"
+#include "image_filter.h"
 #include "paths.h"
 #include "system.h"
 
@@ -28,6 +29,7 @@ static bool is_barred(const barred_directory *barred, file_facts facts) {
 
 typedef struct directory_walk {
     input_list *list;
+    image_filter *filter;
     const char *prefix; /* ends in a slash */
     size_t name_start;
     const barred_directory *barred;
@@ -37,15 +39,16 @@ static void walk(directory_walk at);
 
 static void visit_entry(const char *name, void *user) {
     const directory_walk *at = user;
-    const bool wanted = has_extension(name, "png");
     char *path = new_text("%s%s", at->prefix, name);
     const file_facts facts = facts_of(path);
-    if (facts.kind == MISSING && errno == EACCES && !wanted)
-        at->list->failed = !report_error(path, "cannot look at it: %s", strerror(errno));
+    const bool hidden = facts.kind == MISSING && errno == EACCES;
+    const bool wanted = is_wanted(at->filter, path, facts);
+    if (hidden && !wanted)
+        at->list->failed = !report_error(path, "cannot look at it: %s", strerror(EACCES));
     if (facts.kind == DIRECTORY && !is_barred(at->barred, facts)) {
         char *inner = new_text("%s/", path);
         const barred_directory barred = {facts, at->barred};
-        walk((directory_walk){at->list, inner, at->name_start, &barred});
+        walk((directory_walk){at->list, at->filter, inner, at->name_start, &barred});
         free(inner);
     }
     /* A broken link is listed, so that it is reported; a pipe would hang the batch. */
@@ -64,7 +67,8 @@ static int by_path(const void *a, const void *b) {
     return strcmp(((const input_file *)a)->path, ((const input_file *)b)->path);
 }
 
-static void add_operand(input_list *list, const char *path, const barred_directory *output) {
+static void add_operand(input_list *list, image_filter *filter, const char *path,
+                        const barred_directory *output) {
     const file_facts facts = facts_of(path);
     if (facts.kind != DIRECTORY) {
         add_file(list, new_text("%s", path), (size_t)(base_name(path) - path), facts);
@@ -72,18 +76,21 @@ static void add_operand(input_list *list, const char *path, const barred_directo
     }
     const size_t first = list->count;
     char *prefix = new_text("%s%s", path, slash_after(path));
-    walk((directory_walk){list, prefix, strlen(prefix), &(barred_directory){facts, output}});
+    walk(
+        (directory_walk){list, filter, prefix, strlen(prefix), &(barred_directory){facts, output}});
     free(prefix);
     for (size_t i = first; i < list->count; i++)
         list->files[i].walked = true;
     if (list->count > first)
         qsort(list->files + first, list->count - first, sizeof *list->files, by_path);
     else
-        report_warning(path, "no .png files in this directory");
+        report_warning(path, "no .png files in this directory%s",
+                       filter->formats ? ", nor any that --include names" : "");
 }
 
-static bool add_listed(input_list *list, const invocation *call, worker *self,
+static bool add_listed(input_list *list, const invocation *call, image_filter *filter,
                        const barred_directory *output) {
+    worker *self = filter->worker;
     palut_bytes bytes = {0};
     if (!load_bytes(self, option_text(call, "files-from"), &bytes))
         return false;
@@ -98,7 +105,7 @@ static bool add_listed(input_list *list, const invocation *call, worker *self,
         length = strcspn(name, lines ? "\r\n" : "");
         name[length] = '\0';
         if (length > (lines ? strspn(name, " \t") : 0))
-            add_operand(list, name, output);
+            add_operand(list, filter, name, output);
     }
     free(text);
     palut_bytes_free(&bytes);
@@ -171,12 +178,14 @@ input_list list_inputs(const invocation *call, worker *self, char *const *output
     }
 
     barred_directory *output = bar_outputs(option_text(call, "output-dir"), output_names, count);
+    image_filter filter = read_filter(call, self);
     input_list list = {0};
     for (size_t i = 0; i < call->operand_count; i++)
-        add_operand(&list, call->operands[i], output);
-    if (option_given(call, "files-from") && !add_listed(&list, call, self, output))
+        add_operand(&list, &filter, call->operands[i], output);
+    if (option_given(call, "files-from") && !add_listed(&list, call, &filter, output))
         list.failed = true;
     free(output);
+    note_passed_over(&filter);
     if (option_given(call, "in-place"))
         spare_sources(&list, call);
     if (shards > 1)

@@ -18,6 +18,16 @@ static palut_lut_layout layout_for(const char *path) {
     return PALUT_LUT_UNSTATED;
 }
 
+/* --layout overrides the name of another LUT format, as --format does for a palette. */
+static void check_lut_target(const char *path, palut_lut_layout layout, bool stated) {
+    const palut_lut_layout named = layout_for(path);
+    if (stated && named && named != layout)
+        report_warning(path, "it gets the %s layout, which is not what its name says",
+                       palut_lut_layout_name(layout));
+    else if (layout < PALUT_LUT_CUBE)
+        check_png_target(path);
+}
+
 palut_lut_encode_options lut_output_options(const invocation *call) {
     const char *output = option_text(call, "output");
     const char *size = option_text(call, "size");
@@ -32,8 +42,7 @@ palut_lut_encode_options lut_output_options(const invocation *call) {
     /* The atlas has one size, and is the largest of the tiles. */
     if (!choices.layout && choices.smallest)
         choices.layout = PALUT_LUT_TILES;
-    if (choices.layout < PALUT_LUT_CUBE)
-        check_png_target(output);
+    check_lut_target(output, choices.layout, option_given(call, "layout"));
     if (option_given(call, "json") && is_standard_stream(output))
         usage_error("--json takes standard output, so the LUT needs -o FILE");
     return choices;

@@ -112,6 +112,7 @@ label value_label(const option_row *row);
 
 /* Rows that several commands share. */
 extern const choice metrics[];
+const char *writable_image_format(size_t index);
 
 /* clang-format off */
 #define OPTION_OUTPUT \
@@ -126,7 +127,12 @@ extern const choice metrics[];
     {"strip", 0, TAKES_NOTHING, NULL, "drop ancillary chunks"}
 #define OPTION_SHEET \
     {"sheet", 0, TAKES_TEXT, "WxH", "the input is a sheet of frames of this size"}
+#define OPTION_IMAGE_FORMAT \
+    {"image-format", 0, TAKES_CHOICE, NULL, "the format to write (default: by extension, else png)", \
+     .word_at = writable_image_format}
 #define OPTIONS_BATCH \
+    {"include", 0, TAKES_TEXT, "LIST", "also take gif,aseprite,apng,ilbm or all from directories", \
+     .repeats = true}, \
     {"files-from", 'T', TAKES_SOURCE, "LIST", "take more inputs from LIST, one a line"}, \
     {"null", '0', TAKES_NOTHING, NULL, "names in LIST end in NUL"}, \
     {"shard", 0, TAKES_TEXT, "K/N", "do every Nth file of the sorted list, from the Kth"}, \
@@ -136,7 +142,7 @@ extern const choice metrics[];
 /* For a batch that writes an image for each input. */
 #define OPTIONS_IMAGE_BATCH \
     OPTION_OUTPUT, OPTION_OUTPUT_DIR, OPTION_IN_PLACE, OPTIONS_BATCH, OPTION_UPDATE, \
-    OPTION_STRIP, OPTION_JSON
+    OPTION_IMAGE_FORMAT, OPTION_STRIP, OPTION_JSON
 /* What every command takes, so that a script can pass the same to all; it ends the table. */
 #define OPTIONS_END \
     {"effort", 'e', TAKES_INTEGER, "0-9", "PNG compression, fastest to smallest (default 1)", 0, 9}, \

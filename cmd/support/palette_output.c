@@ -43,9 +43,10 @@ const char *output_format(const invocation *call) {
         refuse_together(call, "format", "json");
     if (!format && path)
         format = palut_palette_format_for(path);
-    /* That check refuses a terminal, and the extensions of pictures that palut does not write. */
-    if (is_standard_stream(path) ? format && !palut_palette_format_is_text(format) : !format)
-        check_png_target(path);
+    if (!format)
+        check_palette_target(path);
+    else if (!palut_palette_format_is_text(format))
+        refuse_terminal(path);
     return format ? format : "hex";
 }
 

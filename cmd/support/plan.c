@@ -14,7 +14,8 @@ static bool has_stream(const input_list *inputs) {
     return false;
 }
 
-void check_destination(const invocation *call, size_t input_count, bool reads_stream) {
+static void check_route(const invocation *call, size_t input_count, bool reads_stream) {
+    refuse_together(call, "image-format", "in-place");
     refuse_together(call, "output", "output-dir");
     refuse_together(call, "output", "in-place");
     refuse_together(call, "output-dir", "in-place");
@@ -27,16 +28,33 @@ void check_destination(const invocation *call, size_t input_count, bool reads_st
         usage_error("say where the results go: -o FILE, -d DIR or --in-place");
     if (input_count > 1)
         usage_error("%zu inputs cannot all go to one output; use -d DIR", input_count);
-    check_png_target(option_text(call, "output"));
 }
 
-static char *output_path(const invocation *call, const input_file *input, const char *variant) {
+void check_destination(const invocation *call, size_t input_count, bool reads_stream) {
+    check_route(call, input_count, reads_stream);
+    if (!option_given(call, "output-dir") && !option_given(call, "in-place"))
+        check_image_target(call, option_text(call, "output"));
+}
+
+/* A palette's name may suit an input that is not known to be an image. */
+static void check_single_output(const invocation *call, worker *self, const input_list *inputs) {
+    const char *output = option_text(call, "output");
+    if (!output || !palut_palette_format_for(output) || inputs->count == 0 ||
+        peek_image_format(self, inputs->files[0].path))
+        check_image_target(call, output);
+}
+
+static char *output_path(worker *self, const input_file *input, const char *variant) {
+    const invocation *call = self->call;
     const char *directory = option_text(call, "output-dir");
     if (!directory)
         return new_text("%s",
                         option_given(call, "output") ? option_text(call, "output") : input->path);
-    return new_text("%s%s%s%s%s", directory, slash_after(directory), variant ? variant : "",
-                    variant ? "/" : "", input->name);
+    char *name = name_in_directory(self, input->path, input->name);
+    char *path = new_text("%s%s%s%s%s", directory, slash_after(directory), variant ? variant : "",
+                          variant ? "/" : "", name);
+    free(name);
+    return path;
 }
 
 /* A source whose age cannot be told is taken to be new. */
@@ -100,7 +118,7 @@ batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
         .inputs = list_inputs(call, self, variant_names, variant_names ? variant_count : 0),
         .variant_count = variant_count};
     if (variant_count)
-        check_destination(call, plan.inputs.count, has_stream(&plan.inputs));
+        check_route(call, plan.inputs.count, has_stream(&plan.inputs));
     plan.outputs = new_array(plan.inputs.count, (variant_count + 1) * sizeof(char *));
     plan.files = new_array(plan.inputs.count, sizeof *plan.files);
 
@@ -111,7 +129,7 @@ batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
     for (size_t v = 0; v < variant_count; v++) {
         for (size_t i = 0; i < plan.inputs.count; i++) {
             const input_file *input = &plan.inputs.files[i];
-            char *output = output_path(call, input, variant_names ? variant_names[v] : NULL);
+            char *output = output_path(self, input, variant_names ? variant_names[v] : NULL);
             plan.outputs[i * variant_count + v] = output;
             if (!option_given(call, "output"))
                 note_use(&uses, (file_use){output, in_place ? input->facts : facts_of(output),
@@ -125,6 +143,8 @@ batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
             plan.files[plan.count++] = (planned_file){input, plan.outputs + i * variant_count};
     }
     refuse_overlaps(&uses);
+    if (variant_count && !in_place && !option_given(call, "output-dir"))
+        check_single_output(call, self, &plan.inputs);
     if (option_given(call, "update"))
         drop_current_outputs(call, &plan);
     return plan;

@@ -19,7 +19,7 @@ void worker_open(worker *self, const invocation *call) {
     } numbers[] = {{"effort", PALUT_SET_EFFORT},
                    {"max-pixels", PALUT_SET_MAX_PIXELS},
                    {"swatch", PALUT_SET_SWATCH}};
-    *self = (worker){.context = or_exit(palut_context_new())};
+    *self = (worker){.call = call, .context = or_exit(palut_context_new())};
     palut_context_on_warning(self->context, on_warning, self);
     palut_context_on_advice(self->context, advise, NULL);
     palut_context_set(self->context, PALUT_SET_THREADS, thread_count(call));

@@ -5,6 +5,7 @@
 #include "options.h"
 
 struct worker {
+    const invocation *call;
     palut_context *context;
     const char *subject; /* the file that its messages are about; may be NULL */
 };
