@@ -107,12 +107,36 @@ static bool gather_tables(batch *work, worker *self, palut_palette **palette) {
 static bool keep_format(const invocation *call, worker *self, const palut_palette *base,
                         const char **format) {
     const palut_palette_info info = palut_palette_describe(base);
-    if (strcmp(info.format, "png") == 0 && info.swatch == 0)
-        return report_error(self->subject, "--in-place would replace this picture with a strip of "
-                                           "its colours; use -o FILE");
+    if (info.taken_from)
+        return report_error(
+            self->subject,
+            "--in-place would replace this %s with a list of its colours; use -o FILE",
+            info.taken_from);
     if (!option_given(call, "format"))
         *format = info.format;
     return true;
+}
+
+static bool changes_base(const invocation *call, const palut_palette *base, const char *format,
+                         const palut_palette *palette) {
+    const size_t size = palut_palette_size(base);
+    return option_given(call, "name") || strcmp(format, palut_palette_describe(base).format) != 0 ||
+           palut_palette_size(palette) != size ||
+           memcmp(palut_palette_colors(palette), palut_palette_colors(base),
+                  size * sizeof(palut_color)) != 0;
+}
+
+static bool replace_base(const invocation *call, worker *self, const palut_palette *base,
+                         const char *format, palut_palette *palette) {
+    const char *path = option_text(call, "base");
+    const palut_palette_info info = palut_palette_describe(base);
+    if (!changes_base(call, base, format, palette))
+        return !option_given(call, "json") || save_palette(call, self, NULL, format, palette);
+    if (info.left_out)
+        report_warning(path, "rewriting it loses its %s; -o FILE would keep the original",
+                       info.left_out);
+    palut_context_set(self->context, PALUT_SET_SWATCH, info.swatch);
+    return save_palette(call, self, path, format, palette);
 }
 
 static bool extract(batch *work, worker *self, const char *format) {
@@ -127,14 +151,12 @@ static bool extract(batch *work, worker *self, const char *format) {
                                      : gather_colors(work, self, base, &palette));
     if (ok && palut_palette_size(palette) == 0 && !option_given(call, "shard"))
         report_warning(NULL, "the inputs have no visible colours");
-    if (in_place && base)
-        palut_context_set(self->context, PALUT_SET_SWATCH, palut_palette_describe(base).swatch);
     /* Bad inputs do not stop the rest from being written, unless --update would then take the
      * result for complete. */
     if (ok || (palette && !option_given(call, "update") &&
                palut_palette_size(palette) > (base ? palut_palette_size(base) : 0)))
-        ok &= save_palette(call, self, option_text(call, in_place ? "base" : "output"), format,
-                           palette);
+        ok &= in_place ? replace_base(call, self, base, format, palette)
+                       : save_palette(call, self, option_text(call, "output"), format, palette);
     palut_palette_free(palette);
     palut_palette_free(base);
     return ok;

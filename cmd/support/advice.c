@@ -19,6 +19,7 @@ static const struct {
     {"layout-blend", "--layout blend"},
     {"size", "--size"},
     {"size-auto", "--size auto"},
+    {"swatch", "--swatch"},
     {"to", "--to"},
     {"transparent", "--transparent"},
     {"fps", "--fps"},
@@ -29,6 +30,10 @@ static const struct {
     {"not-indexed", "make it one with apply-palette, reorder-indices or build-cycle --loops"},
 
     /* Palettes */
+    {"maybe-art", "--swatch N confirms it, and extract-palette gives each colour once"},
+    {"maybe-bordered", "--swatch N confirms it, and extract-palette gives every colour"},
+    {"picture-as-palette",
+     "--swatch N reads a chart, and extract-palette --colors reduces a picture"},
     {"maybe-triples", "for raw triples use convert-palette --input-format raw"},
     {"maybe-vga", "convert-palette --input-format raw or vga settles it"},
     {"more-palettes", "convert-palette --input-format raw gives them all"},

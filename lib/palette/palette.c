@@ -114,7 +114,8 @@ const palut_color *palut_palette_colors(const palut_palette *palette) {
 }
 
 palut_palette_info palut_palette_describe(const palut_palette *palette) {
-    return (palut_palette_info){palette->name, palette->format, palette->swatch};
+    return (palut_palette_info){palette->name,          palette->format,     palette->swatch,
+                                palette->swatch_height, palette->taken_from, palette->left_out};
 }
 
 palut_status palut_palette_rename(palut_context *context, palut_palette *palette,

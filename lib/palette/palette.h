@@ -11,8 +11,9 @@ struct palut_palette {
     char *name;
     char **entry_names; /* NULL until some entry has one; then `capacity` long */
 
-    const char *format;
-    uint32_t swatch;
+    /* As in palut_palette_info. */
+    const char *format, *taken_from, *left_out;
+    uint32_t swatch, swatch_height;
 };
 
 palut_status palette_append(palut_context *context, palut_palette *palette, palut_color color);

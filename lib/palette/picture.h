@@ -1,4 +1,4 @@
-/* A picture as a palette: a strip or grid of swatches, else its own table or its colours. */
+/* A picture as a palette: a strip or sheet of swatches, else its own table or its colours. */
 #ifndef PALUT_PALETTE_PICTURE_H
 #define PALUT_PALETTE_PICTURE_H
 

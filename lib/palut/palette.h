@@ -4,9 +4,12 @@
 typedef struct palut_palette palut_palette;
 
 typedef struct palut_palette_info {
-    const char *name;   /* UTF-8, or NULL */
-    const char *format; /* that it was read from, or NULL */
-    uint32_t swatch;    /* pixels per side of an entry, if it was read from swatches; otherwise 0 */
+    const char *name;               /* UTF-8, or NULL */
+    const char *format;             /* that it was read from, or NULL */
+    uint32_t swatch, swatch_height; /* an entry's pixels, if it was read from swatches; else 0 */
+    /* What writing the palette over its file would destroy; each NULL if nothing. */
+    const char *taken_from; /* what the file is, if more than a palette, such as "picture" */
+    const char *left_out;   /* what else the palette file holds, such as "groups" */
     palut_room room;
 } palut_palette_info;
 

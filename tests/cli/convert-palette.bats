@@ -221,3 +221,28 @@ for i in range(256):
     convert --reverse --sort luma -o out.gpl in.gpl
     gives "GIMP Palette # c b a" cut -f2 out.gpl
 }
+
+@test "alpha in a GIMP palette earns a warning" {
+    says 0 "GIMP may refuse or misread" convert -o a.gpl ff800040
+    convert -o a.gpl ff8000 2>messages
+    [ ! -s messages ]
+}
+
+@test "a base with nothing to add is untouched, and one that would lose something warns" {
+    bytes brand.ase 41534546 00010000 00000003 c001 00000004 0001 0000 \
+        0001 00000014 0000 4c414220 3f000000 00000000 00000000 0002 c002 00000000
+    bytes brand.aco 0001 0001 0007 1388 0000 0000 0000
+    printf '; mine\r\n#777777\r\n' >brand.hex
+    for base in brand.ase brand.aco brand.hex; do
+        cp $base before
+        gives "" palut extract-palette -B $base -i 777777 2>messages
+        palut extract-palette -B $base -i -J 777777 | gives '["#777777"]' jq -c .colors
+        cmp $base before
+        [ ! -s messages ]
+    done
+    says 0 "brand.ase: *loses its groups, and its Lab" palut extract-palette -B brand.ase -i 010203
+    says 0 "brand.aco: *loses its Lab" palut extract-palette -B brand.aco -i 010203
+    gives "777777 010203" convert brand.ase
+    palut extract-palette -B brand.hex -i -F gpl 777777
+    gives "GIMP Palette" head -1 brand.hex
+}

@@ -100,8 +100,13 @@ static palut_status read_aco(palut_context *context, palut_bytes bytes, palut_pa
                                                          load_be32(swatch + SWATCH_BYTES), &room)
                                        : span_of("")));
         inks += load_be16(swatch) == SPACE_CMYK;
+        if (load_be16(swatch) != SPACE_RGB)
+            palette->left_out = "Lab, HSB, CMYK or grey values";
         at += swatch_size(bytes, at, named);
     }
+    if (has_mark(bytes, section_end(bytes, start, named ? 2 : 1), "8BIM"))
+        palette->left_out =
+            palette->left_out ? "groups, and its Lab, HSB, CMYK or grey values" : "groups";
     warn_of_inks(context, inks);
     return PALUT_OK;
 }

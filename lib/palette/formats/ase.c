@@ -61,6 +61,8 @@ static palut_status read_swatch(palut_context *context, palut_bytes block, palut
                         palette->size);
     }
     *inks += model == ASE_CMYK;
+    if (model != ASE_RGB)
+        palette->left_out = "Lab, CMYK or grey values";
     name_text room;
     return palette_append_named(context, palette, convert(model, values),
                                 name_from_utf16(block.data + 2, units, &room));
@@ -73,6 +75,7 @@ static palut_status read_ase(palut_context *context, palut_bytes bytes, palut_pa
         return fail_short(context);
     size_t inks = 0;
     size_t at = FILE_HEAD;
+    bool has_groups = false;
     for (uint32_t left = load_be32(bytes.data + 8); left > 0; left--) {
         if (bytes.size - at < BLOCK_HEAD ||
             bytes.size - at - BLOCK_HEAD < load_be32(bytes.data + at + 2))
@@ -80,8 +83,13 @@ static palut_status read_ase(palut_context *context, palut_bytes bytes, palut_pa
         const palut_bytes block = {bytes.data + at + BLOCK_HEAD, load_be32(bytes.data + at + 2)};
         if (load_be16(bytes.data + at) == COLOR_BLOCK)
             TRY(read_swatch(context, block, palette, &inks));
+        else
+            has_groups = true;
         at += BLOCK_HEAD + block.size;
     }
+    if (has_groups)
+        palette->left_out =
+            palette->left_out ? "groups, and its Lab, CMYK or grey values" : "groups";
     warn_of_inks(context, inks);
     return PALUT_OK;
 }

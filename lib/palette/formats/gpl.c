@@ -31,8 +31,9 @@ static palut_status read_gpl(palut_context *context, palut_bytes bytes, palut_pa
 }
 
 static palut_status write_gpl(palut_context *context, const palut_palette *palette, buffer *out) {
-    (void)context;
     const bool alpha = palette_has_alpha(palette);
+    if (alpha)
+        warning(context, "alpha is written in Aseprite's form, which GIMP may refuse or misread");
     buffer_print(out, "GIMP Palette\n");
     if (palette->name)
         buffer_print(out, "Name: %s\n", palette->name);
