@@ -1,16 +1,26 @@
 /* Whole-file reading, and writing that never leaves half a file. */
 #include "core/buffer.h"
 #include "core/limits.h"
+#include "core/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { READ_STEP = 65536, MAX_LINK_HOPS = 40, MAX_NAME_ATTEMPTS = 1000 };
+/* Up to so many files are synced one by one, which does not wait for other programs' writes. */
+enum { FEW_FILES = 8 };
+
+struct palut_draft {
+    char target[PATH_MAX];
+    char temporary[PATH_MAX]; /* empty once there is no such file */
+    dev_t device;
+};
 
 static palut_status fail_system(palut_context *context, const char *action) {
     char cause[128] = "";
@@ -90,11 +100,12 @@ static bool follow_links(char path[PATH_MAX]) {
 }
 
 /* mkstemp would ignore the umask, which a thread cannot read without changing it. */
-static int create_beside(const palut_context *context, char path[PATH_MAX], mode_t mode) {
+static int create_beside(palut_draft *draft, mode_t mode) {
+    char *path = memcpy(draft->temporary, draft->target, strlen(draft->target) + 1);
     for (unsigned attempt = 0; attempt < MAX_NAME_ATTEMPTS; attempt++) {
         char name[64];
         snprintf(name, sizeof name, ".palut-%x-%x-%u.tmp", (unsigned)getpid(),
-                 (unsigned)(uintptr_t)context, attempt);
+                 (unsigned)(uintptr_t)draft, attempt);
         if (!replace_name(path, name))
             return -1;
         const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
@@ -104,46 +115,101 @@ static int create_beside(const palut_context *context, char path[PATH_MAX], mode
     return -1;
 }
 
-static void inherit_owner_and_mode(int file, const struct stat *old) {
-    /* Only root may give a file away, and some file systems have no modes: neither is a fault. */
-    const bool same_group = fchown(file, (uid_t)-1, old->st_gid) == 0;
-    const bool same_owner = fchown(file, old->st_uid, (gid_t)-1) == 0;
-    fchmod(file, old->st_mode & (same_owner && same_group ? 07777 : 0777));
-}
-
-static palut_status replace_file(palut_context *context, const char *path, const struct stat *old,
-                                 palut_bytes bytes) {
-    char target[PATH_MAX] = "";
-    char temporary[PATH_MAX];
-    if (!replace_name(target, path) || !follow_links(target))
-        return fail_system(context, "write");
-    memcpy(temporary, target, strlen(target) + 1);
-    const int file = create_beside(context, temporary, old ? 0600 : 0666);
-    if (file < 0)
-        return fail_system(context, "write");
-    if (old)
-        inherit_owner_and_mode(file, old);
-    palut_status status = write_and_close(context, file, bytes);
-    if (status == PALUT_OK && rename(temporary, target) != 0)
-        status = fail_system(context, "write");
-    if (status != PALUT_OK)
-        unlink(temporary);
-    return status;
-}
-
 /* These lead to a file that the shell has opened, perhaps to append to, and will go on using. */
 static bool names_descriptor(const char *path) {
     return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
            strncmp(path, "/proc/self/fd/", 14) == 0;
 }
 
+bool palut_file_is_stream(const char *path) {
+    struct stat info;
+    return strcmp(path, "-") == 0 || names_descriptor(path) ||
+           (stat(path, &info) == 0 && !S_ISREG(info.st_mode) && !S_ISDIR(info.st_mode));
+}
+
+static palut_status write_draft(palut_context *context, const char *path, palut_bytes bytes,
+                                palut_draft *draft) {
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (exists)
+        errno = S_ISDIR(old.st_mode) ? EISDIR : EINVAL;
+    if (exists ? !S_ISREG(old.st_mode) : errno != ENOENT)
+        return fail_system(context, "write");
+    const int file = replace_name(draft->target, path) && follow_links(draft->target)
+                         ? create_beside(draft, exists ? 0600 : 0666)
+                         : -1;
+    if (file < 0) {
+        draft->temporary[0] = '\0';
+        return fail_system(context, "write");
+    }
+    draft->device = exists ? old.st_dev : 0;
+    if (!exists || inherit_access(file, draft->target, &old))
+        return write_and_close(context, file, bytes);
+    const palut_status status = fail_system(context, "keep its ACL");
+    close(file);
+    return status;
+}
+
+palut_status palut_draft_new(palut_context *context, const char *path, palut_bytes bytes,
+                             palut_draft **draft) {
+    palut_draft *made = calloc(1, sizeof *made);
+    const palut_status status =
+        made ? write_draft(context, path, bytes, made) : fail_memory(context);
+    if (status == PALUT_OK)
+        *draft = made;
+    else
+        palut_draft_free(made);
+    return status;
+}
+
+/* `whole` asks for the draft's whole file system, and tells whether that was had. */
+static palut_status sync_draft(palut_context *context, const palut_draft *draft, bool *whole) {
+    const int file = open(draft->temporary, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return fail_system(context, "sync");
+    *whole = *whole && sync_file_system(file);
+    /* EINVAL is from a file system that has no way to sync. */
+    const palut_status status =
+        *whole || fsync(file) == 0 || errno == EINVAL ? PALUT_OK : fail_system(context, "sync");
+    close(file);
+    return status;
+}
+
+palut_status palut_drafts_sync(palut_context *context, palut_draft *const *drafts, size_t count) {
+    dev_t synced = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (synced && drafts[i]->device == synced)
+            continue;
+        bool whole = count > FEW_FILES && drafts[i]->device;
+        TRY(sync_draft(context, drafts[i], &whole));
+        synced = whole ? drafts[i]->device : synced;
+    }
+    return PALUT_OK;
+}
+
+palut_status palut_draft_commit(palut_context *context, palut_draft *draft) {
+    if (rename(draft->temporary, draft->target) != 0)
+        return fail_system(context, "write");
+    draft->temporary[0] = '\0';
+    return PALUT_OK;
+}
+
+void palut_draft_free(palut_draft *draft) {
+    if (draft && draft->temporary[0])
+        unlink(draft->temporary);
+    free(draft);
+}
+
 palut_status palut_file_write(palut_context *context, const char *path, palut_bytes bytes) {
     if (strcmp(path, "-") == 0)
         return write_all(context, STDOUT_FILENO, bytes);
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    if ((!exists || S_ISREG(old.st_mode)) && !names_descriptor(path))
-        return replace_file(context, path, exists ? &old : NULL, bytes);
-    const int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
-    return file < 0 ? fail_system(context, "write") : write_and_close(context, file, bytes);
+    if (palut_file_is_stream(path)) {
+        const int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+        return file < 0 ? fail_system(context, "write") : write_and_close(context, file, bytes);
+    }
+    palut_draft *draft;
+    TRY(palut_draft_new(context, path, bytes, &draft));
+    const palut_status status = palut_draft_commit(context, draft);
+    palut_draft_free(draft);
+    return status;
 }
