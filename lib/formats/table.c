@@ -1,6 +1,7 @@
 /* Every image file is read and written through here. */
 #include "core/text.h"
 #include "formats/art.h"
+#include "formats/foreign.h"
 #include "formats/format.h"
 
 #include <string.h>
@@ -64,10 +65,10 @@ static palut_status decode_as(palut_context *context, palut_bytes bytes, palut_i
 
 palut_status palut_image_decode(palut_context *context, palut_bytes bytes, palut_image **image) {
     const palut_image_format format = palut_image_format_of(bytes);
-    if (format == PALUT_IMAGE_NONE)
-        return fail(context, PALUT_ERROR_FORMAT, "not a PNG file%s",
-                    bytes.size ? "" : ": it is empty");
-    return decode_as(context, bytes, format, image);
+    if (format != PALUT_IMAGE_NONE)
+        return decode_as(context, bytes, format, image);
+    TRY(refuse_foreign(context, bytes, "a PNG file"));
+    return fail(context, PALUT_ERROR_FORMAT, "not a PNG file%s", bytes.size ? "" : ": it is empty");
 }
 
 /* Cycling art is asked for, so text that is too damaged to be recognised is tried as a scene, whose
@@ -77,6 +78,7 @@ palut_status palut_cycling_art_decode(palut_context *context, palut_bytes bytes,
     const palut_image_format format = palut_image_format_of(bytes);
     if (format != PALUT_IMAGE_NONE)
         return decode_as(context, bytes, format, image);
+    TRY(refuse_foreign(context, bytes, "a PNG file"));
     if (opens_like_scene(bytes))
         return decode_as(context, bytes, PALUT_IMAGE_CANVAS_CYCLE, image);
     return fail(context, PALUT_ERROR_FORMAT, "%s",

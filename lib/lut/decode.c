@@ -1,7 +1,9 @@
+#include "formats/foreign.h"
 #include "lut/formats/format.h"
 
 static palut_status read_text(palut_context *context, palut_bytes bytes, palut_lut_layout layout,
                               palut_lut *lut) {
+    TRY(refuse_foreign(context, bytes, "a LUT"));
     if (layout && layout_of(layout)->width != NOT_AN_IMAGE)
         return fail(context, PALUT_ERROR_FORMAT, "not a PNG, as the %s layout must be",
                     layout_of(layout)->name);

@@ -4,6 +4,7 @@
 
 #include "core/buffer.h"
 #include "core/color.h"
+#include "formats/foreign.h"
 #include "palette/palette.h"
 
 /* In the order in which they are listed to users. */
@@ -59,7 +60,6 @@ extern const palette_format *const palette_formats[];
 
 /* The format that the bytes are in, or a failure that says what they are instead. */
 palut_status recognize_format(palut_context *context, palut_bytes bytes, format_guess *guess);
-bool has_mark(palut_bytes bytes, size_t offset, const char *mark);
 
 /* lines.c */
 
