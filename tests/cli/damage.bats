@@ -47,10 +47,24 @@ open('in.png', 'wb').write(d)"
     gives 00ff00 png pixels out.png
 }
 
-@test "an index past the palette is an error" {
-    png make in.png --palette R,G,B 0,2
+@test "an index past the palette is opaque black, and the output is sound" {
+    png make in.png --palette R,G,B,W --chunk tRNS=ff00ff00 0,1,3
     edit "c[1][1] = c[1][1][:6]"
-    says 1 "index 2 is past its palette of 2" swap
+    says 0 "warning: index 3 is past its palette of 2, and is taken as opaque black" swap
+    gives 00ff00,00ff0000,000000 png pixels out.png
+    says 0 "" palut inspect out.png
+    [ -z "$stderr" ]
+}
+
+@test "an animation from a pipe is read by counting its frames, and written with the count" {
+    png make a.png R
+    png make b.png B
+    png animate in.png a.png b.png a.png
+    edit "c[1][1] = struct.pack('>II', 0xffffffff, 0)"
+    swap
+    gives 00ff00 png pixels out.png 2
+    palut apply-lut --from '#123456' --to '#654321' - <in.png >same.png
+    gives 0000000300000000 png chunk same.png acTL
 }
 
 @test "missing rows, a bad filter and a bad checksum are errors" {

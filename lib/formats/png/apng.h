@@ -10,6 +10,8 @@
 
 /* Sets the image's frames and pixel count, once its header is read. */
 palut_status frames_read(palut_context *context, palut_bytes file, palut_image *image);
+/* Puts the number of frames that were read into the acTL of the image's own copy of its file. */
+void settle_frame_count(palut_image *image);
 
 /* Appends the next frame's zlib stream. Start `offset` at 0. */
 void frame_stream_read(palut_bytes file, size_t *offset, buffer *stream);

@@ -4,6 +4,7 @@
 #include "formats/png/deflate.h"
 #include "formats/png/header.h"
 #include "formats/png/scanlines.h"
+#include "image/edit.h"
 
 #include <stdlib.h>
 
@@ -55,14 +56,21 @@ static palut_status decode_frames(palut_context *context, palut_image *image) {
     return status;
 }
 
-static palut_status check_indices(palut_context *context, const palut_image *image) {
+/* PNG's third edition shows an index past the palette as opaque black. With entries that say so,
+ * the files that palut writes are sound. */
+static void cover_indices(const palut_context *context, palut_image *image) {
     uint8_t highest = 0;
-    for (size_t i = 0; i < image->pixel_count; i++)
+    for (size_t i = 0; image->palette_size < (size_t)1 << image->depth && i < image->pixel_count;
+         i++)
         highest = image->samples[i] > highest ? image->samples[i] : highest;
     if (highest < image->palette_size)
-        return PALUT_OK;
-    return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: index %d is past its palette of %zu",
-                highest, image->palette_size);
+        return;
+    warning(context, "index %d is past its palette of %zu, and is taken as opaque black", highest,
+            image->palette_size);
+    palut_color colors[MAX_INDEXED];
+    for (size_t i = 0; i <= highest; i++)
+        colors[i] = i < image->palette_size ? image->palette[i] : (palut_color){0, 0, 0, 255};
+    image_set_palette(image, colors, (size_t)highest + 1, SAME_LOOK);
 }
 
 static palut_status decode_into(palut_context *context, palut_bytes png, palut_image *image) {
@@ -71,11 +79,14 @@ static palut_status decode_into(palut_context *context, palut_bytes png, palut_i
     TRY(check_chunk_order(context, image->origin));
     TRY(palette_chunks_read(context, image->origin, image));
     TRY(frames_read(context, image->origin, image));
+    settle_frame_count(image);
     TRY(decode_frames(context, image));
     const uint8_t scale = image_sample_scale(image);
     for (size_t i = 0; scale > 1 && i < image->pixel_count; i++)
         image->samples[i] = (uint8_t)(image->samples[i] * scale);
-    return image->type == PALUT_PIXEL_INDEXED ? check_indices(context, image) : PALUT_OK;
+    if (image->type == PALUT_PIXEL_INDEXED)
+        cover_indices(context, image);
+    return PALUT_OK;
 }
 
 static palut_status read_png(palut_context *context, palut_bytes png, palut_image **image) {
