@@ -215,11 +215,17 @@ static palut_status put_palette(palut_context *context, packer *work, size_t row
         return fail(context, PALUT_ERROR_MISMATCH,
                     "palette %zu has %zu entries, and an index reaches only 256", row + 1,
                     palette->size);
-    for (size_t i = MAX_INDEXED; i-- > palette->size;)
-        if (work->counts[i])
+    /* An entry that was appended for transparent pixels is in no palette of the artist's. */
+    for (size_t i = MAX_INDEXED; i-- > palette->size;) {
+        if (!work->counts[i])
+            continue;
+        if (work->picture->palette[i].a != 0)
             return fail(context, PALUT_ERROR_MISMATCH,
                         "it uses index %zu, but palette %zu has only %zu entries", i, row + 1,
                         palette->size);
+        work->rows[row][i] = work->picture->palette[i];
+        work->row_size = max_size(work->row_size, i + 1);
+    }
     /* Most palette formats cannot say that an entry is transparent. */
     const bool inherits_alpha = !palette_has_alpha(palette);
     for (size_t i = 0; i < palette->size; i++) {

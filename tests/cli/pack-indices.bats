@@ -104,3 +104,10 @@ pack() {
     says 1 "no range to cycle" pack -P rows.png
     gives in.png ls
 }
+
+@test "an entry that apply-palette appended stays transparent in every row" {
+    png make art.png --type rgba ff0000ff,00ff00ff,00000000
+    palut apply-palette -p '#ff0000,#00ff00' -X append -o indexed.png art.png
+    palut pack-indices -p '#ff0000,#00ff00' -p '#0000ff,#ffffff' -o index.png -P rows.png indexed.png
+    [[ $(png pixels rows.png) == ff0000,00ff00,??????00*" "0000ff,ffffff,??????00* ]]
+}
