@@ -107,6 +107,9 @@ palut_image_format palut_image_format_of(palut_bytes bytes);
 palut_image_format palut_image_format_for_name(const char *path);
 bool palut_is_png(palut_bytes bytes);
 
+/* Fails if the headers of a large PNG file show it to be past a limit, and reads only those. Other
+ * faults are left for whoever reads the file. */
+palut_status palut_image_screen(palut_context *context, const char *path);
 /* About how many bytes the decoded image will take, for callers that ration memory. */
 uint64_t palut_image_footprint(palut_bytes bytes);
 /* Reads any format, which it tells by the content. */

@@ -46,16 +46,23 @@ static palut_status verify_signature(palut_context *context, palut_bytes file) {
                 "the PNG signature is damaged, perhaps by a transfer in text mode");
 }
 
+static bool is_essential(const chunk *c) {
+    return chunk_is_critical(c) || chunk_is_among(c, essential_chunks);
+}
+
+palut_status chunk_check_size(palut_context *context, const chunk *c) {
+    return is_essential(c) ? PALUT_OK
+                           : check_limit(context, c->size, MAX_ANCILLARY_CHUNK_BYTES,
+                                         "bytes in an ancillary chunk");
+}
+
 static palut_status verify_chunk(palut_context *context, const chunk *c, buffer *sound) {
     if (strspn(c->name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz") != 4)
         return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: a chunk's name is not four letters");
-    const bool essential = chunk_is_critical(c) || chunk_is_among(c, essential_chunks);
-    if (!essential)
-        TRY(check_limit(context, c->size, MAX_ANCILLARY_CHUNK_BYTES,
-                        "bytes in an ancillary chunk"));
+    TRY(chunk_check_size(context, c));
     if (chunk_is_intact(c))
         chunk_copy(sound, c);
-    else if (essential)
+    else if (is_essential(c))
         return fail(context, PALUT_ERROR_FORMAT, "damaged PNG: bad CRC in %s", c->name);
     else
         warning(context, "bad CRC in %s; that chunk is dropped", c->name);

@@ -36,6 +36,9 @@ static inline bool chunk_is_among(const chunk *c, const char *names) {
  * without damaged chunks that the picture does not depend on. */
 palut_status chunks_verify(palut_context *context, palut_bytes file, palut_bytes *sound);
 
+/* Fails for an ancillary chunk past the limit. It looks at no data. */
+palut_status chunk_check_size(palut_context *context, const chunk *c);
+
 /* Steps through a file from an `offset` of 0, until the next chunk would not fit. */
 bool chunk_next(palut_bytes file, size_t *offset, chunk *c);
 /* The first chunk of that name; its `data` is NULL if there is none. */
