@@ -75,6 +75,7 @@ static palut_status start_output(palut_context *context, const palut_cycle *cycl
 /* Gives the image room for one enlarged frame, which is left for the caller to paint. */
 static palut_status reshape(palut_context *context, palut_image *image, uint32_t scale,
                             palut_pixel_type type, uint8_t depth, image_look look) {
+    image->enlargement = scale;
     image->width *= scale;
     image->height *= scale;
     image->pixel_count = (size_t)image->width * image->height;

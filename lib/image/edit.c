@@ -136,11 +136,25 @@ void image_set_storage(palut_image *image, uint8_t depth, bool interlaced) {
     record(image, CHANGED_SAMPLES, SAME_LOOK);
 }
 
+static bool is_same_range(palut_range a, palut_range b) {
+    return a.low == b.low && a.high == b.high && a.mode == b.mode &&
+           a.rate.numerator == b.rate.numerator && a.rate.denominator == b.rate.denominator;
+}
+
 void image_set_ranges(palut_image *image, const palut_range *ranges, size_t count) {
-    for (size_t i = 0; i < count; i++)
+    bool same = count == image->range_count;
+    for (size_t i = 0; i < count; i++) {
+        same = same && is_same_range(image->ranges[i], ranges[i]);
         image->ranges[i] = ranges[i];
+    }
     image->range_count = count;
-    record(image, CHANGED_RANGES, SAME_LOOK);
+    if (!same)
+        record(image, CHANGED_RANGES, SAME_LOOK);
+}
+
+void image_set_background(palut_image *image, const uint16_t rgb[3]) {
+    image->has_background = write_background(image, rgb);
+    record(image, CHANGED_PALETTE, SAME_LOOK);
 }
 
 void image_set_background_index(palut_image *image, size_t index) {

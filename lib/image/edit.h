@@ -42,6 +42,8 @@ void image_set_storage(palut_image *image, uint8_t depth, bool interlaced);
 /* Unchecked, unlike palut_image_set_ranges. */
 void image_set_ranges(palut_image *image, const palut_range *ranges, size_t count);
 
+/* Drops the background if the image's type cannot hold the colour. */
+void image_set_background(palut_image *image, const uint16_t rgb[3]);
 /* An index of MAX_INDEXED or more drops the background. */
 void image_set_background_index(palut_image *image, size_t index);
 

@@ -61,7 +61,8 @@ struct palut_image {
     /* The file that it came from, or the sound parts of it. Only that format looks inside. */
     palut_image_format format;
     palut_bytes origin;
-    uint32_t changes; /* image_change flags */
+    uint32_t changes;     /* image_change flags */
+    uint32_t enlargement; /* how many times as wide each pixel has become; 0 stands for 1 */
 };
 
 /* Puts frame `index` into the image's samples and frames. Called once a frame, in order. */

@@ -172,6 +172,19 @@ static bool recolor_palette(const mapping *map, palut_image *image) {
     return false;
 }
 
+static void recolor_background(const mapping *map, palut_image *image) {
+    uint16_t rgb[3];
+    image_wide_background(image, rgb);
+    const bool wide = image->depth == 16;
+    uint8_t pixel[6];
+    for (size_t c = 0; c < 3; c++)
+        store_be16(pixel + (wide ? 2 * c : c), rgb[c]); /* at 8 bits, its two bytes are alike */
+    map_pixels(map, (pixel_span){pixel, 1, sizeof pixel, wide});
+    for (size_t c = 0; c < 3; c++)
+        rgb[c] = wide ? load_be16(pixel + 2 * c) : sample_to_16(pixel[c]);
+    image_set_background(image, rgb);
+}
+
 palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, double strength,
                              palut_image *image, bool *changed) {
     if (!(strength >= 0 && strength <= 1))
@@ -181,9 +194,12 @@ palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, doubl
     *changed = recolor_palette(&map, image);
     if (image->type == PALUT_PIXEL_INDEXED)
         return PALUT_OK;
-    if (type_is_gray(image->type) || image->has_key)
-        return recolor_widened(context, &map, image, changed);
-    return image_recolor_samples(context, image, recolor_rgb, &map, changed);
+    TRY(type_is_gray(image->type) || image->has_key
+            ? recolor_widened(context, &map, image, changed)
+            : image_recolor_samples(context, image, recolor_rgb, &map, changed));
+    if (*changed && image->has_background)
+        recolor_background(&map, image);
+    return PALUT_OK;
 }
 
 /* On the calling thread alone, since to start another would allocate. */

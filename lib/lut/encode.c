@@ -6,7 +6,7 @@
 
 /* OpenColorIO reads no text LUT above MAX_PORTABLE_TEXT. FINE_SIZE is what grading tools export
  * when 33 is not enough. */
-enum { MAX_PORTABLE_TEXT = 129, FINE_SIZE = 65 };
+enum { MAX_PORTABLE_TEXT = 129, FINE_SIZE = 65, FFMPEG_3DL_SIZE = 17 };
 
 typedef struct baking {
     lut_chain chain;
@@ -114,6 +114,15 @@ static void warn_of_resampling(const palut_context *context, lut_chain chain, ui
     }
 }
 
+static void warn_of_other_readers(const palut_context *context, const palut_lut_info *info) {
+    if (!info->width && info->size > MAX_PORTABLE_TEXT)
+        warning(context, "OpenColorIO reads no text LUT above size %d, and this one is %u",
+                MAX_PORTABLE_TEXT, info->size);
+    else if (info->layout == PALUT_LUT_3DL && info->size != FFMPEG_3DL_SIZE)
+        warning(context, "ffmpeg reads a .3dl file rightly only at size %d, and this one is %u",
+                FFMPEG_3DL_SIZE, info->size);
+}
+
 static palut_status write_baked(palut_context *context, lut_chain chain, const color_swap *pins,
                                 const palut_lut_info *info, palut_palette *missed,
                                 palut_bytes *bytes) {
@@ -150,6 +159,7 @@ static palut_status write_chain(palut_context *context, lut_chain chain, color_s
     if (is_full && chain.count == 1 && chain.links[0]->kind != LUT_TABLE)
         return picture_write_rule(context, chain.links[0], info, bytes);
     warn_of_resampling(context, chain, info->size);
+    warn_of_other_readers(context, info);
     return write_baked(context, chain, pins, info, missed, bytes);
 }
 

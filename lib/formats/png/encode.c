@@ -1,6 +1,7 @@
 /* Puts a file together: what the image now holds, and what is still true of its old file. */
 #include "core/limits.h"
 #include "formats/png/apng.h"
+#include "formats/png/enlarged.h"
 #include "formats/png/header.h"
 #include "formats/png/scanlines.h"
 #include "formats/png/swap_chunk.h"
@@ -8,7 +9,7 @@
 typedef enum chunk_place { BEFORE_PALETTE, BEFORE_PIXELS, AFTER_PIXELS } chunk_place;
 
 /* Marked unsafe to copy, but known to say nothing about particular pixels. */
-static const char lasting_chunks[] = "gAMA cHRM sRGB cICP mDCV cLLI sCAL sTER pCAL";
+static const char lasting_chunks[] = "gAMA cHRM sRGB cICP mDCV sCAL sTER pCAL";
 
 /* sBIT has a count for each channel. New colours use every bit. */
 static bool significant_bits_hold(const chunk *c, const palut_image *image) {
@@ -31,7 +32,7 @@ static bool is_still_true(const chunk *c, const palut_image *old, const palut_im
         return type_is_gray(old->type) == type_is_gray(image->type);
     if (chunk_is(c, "sBIT"))
         return significant_bits_hold(c, image);
-    if (chunk_is(c, "sPLT"))
+    if (chunk_is_among(c, "sPLT cLLI")) /* cLLI is how bright the pixels get */
         return !(image->changes & CHANGED_COLORS);
     return chunk_is_safe_to_copy(c) || chunk_is_among(c, lasting_chunks);
 }
@@ -46,7 +47,7 @@ static void copy_ancillary(buffer *out, const palut_image *image, chunk_place wa
     for (size_t offset = 0; chunk_next(image->origin, &offset, &c);) {
         place = chunk_is(&c, "PLTE") ? BEFORE_PIXELS : chunk_is(&c, "IDAT") ? AFTER_PIXELS : place;
         if (place == wanted && is_still_true(&c, &old, image))
-            chunk_copy(out, &c);
+            chunk_copy_enlarged(out, &c, image->enlargement);
     }
 }
 
