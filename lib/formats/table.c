@@ -75,15 +75,15 @@ palut_status palut_image_decode(palut_context *context, palut_bytes bytes, palut
  * reader says what is wrong with it. */
 palut_status palut_cycling_art_decode(palut_context *context, palut_bytes bytes,
                                       palut_image **image) {
+    static const char wanted[] = "a PNG, an ILBM or PBM picture, or a CanvasCycle scene";
     const palut_image_format format = palut_image_format_of(bytes);
     if (format != PALUT_IMAGE_NONE)
         return decode_as(context, bytes, format, image);
-    TRY(refuse_foreign(context, bytes, "a PNG file"));
+    TRY(refuse_foreign(context, bytes, wanted));
     if (opens_like_scene(bytes))
         return decode_as(context, bytes, PALUT_IMAGE_CANVAS_CYCLE, image);
-    return fail(context, PALUT_ERROR_FORMAT, "%s",
-                bytes.size ? "not a PNG, an ILBM or PBM picture, or a CanvasCycle scene"
-                           : "the file is empty");
+    return bytes.size ? fail(context, PALUT_ERROR_FORMAT, "not %s", wanted)
+                      : fail(context, PALUT_ERROR_FORMAT, "the file is empty");
 }
 
 palut_status encode_frames(palut_context *context, const frame_source *source,
