@@ -23,6 +23,8 @@ static bool inspect_image(job *task, inspection *found) {
         return false;
     found->info = palut_image_describe(found->image);
     found->lut = palut_lut_identify_image(found->image);
+    if (found->info.format == PALUT_IMAGE_ASEPRITE)
+        return succeeded(self, palut_sprite_open(self->context, task->bytes, &found->sprite));
     if (found->lut.layout != PALUT_LUT_UNSTATED || found->usage.colors == 0 ||
         found->usage.colors > MOST_PALETTE_COLORS)
         return true;
@@ -98,6 +100,7 @@ static bool inspect_file(job *task, void *user) {
     free(found.unused);
     free(found.repeated);
     palut_palette_free(found.palette);
+    palut_sprite_free(found.sprite);
     palut_image_free(found.image);
     return ok;
 }

@@ -39,6 +39,7 @@ typedef struct palut_room {
 /* clang-format off */
 #include "palut/context.h"
 #include "palut/image.h"
+#include "palut/sprite.h"
 #include "palut/palette.h"
 #include "palut/match.h"
 #include "palut/lut.h"

@@ -1,5 +1,6 @@
 #include "inspection.h"
 
+#include "sprite_outline.h"
 #include "swatches.h"
 
 #include <inttypes.h>
@@ -96,7 +97,7 @@ static void print_entries(FILE *out, const inspection *found) {
     }
     if (about.swatch)
         fprintf(out, "  swatches  %zu, each %ux%u\n", palut_palette_size(found->palette),
-                about.swatch, about.swatch);
+                about.swatch, about.swatch_height);
     else if (about.format && !found->image)
         fprintf(out, "  format    %s\n", about.format);
     if (found->entry_count)
@@ -115,6 +116,8 @@ void print_inspection(FILE *out, const char *name, const inspection *found) {
     if (found->lut.layout != PALUT_LUT_UNSTATED)
         print_lut(out, &found->lut);
     print_entries(out, found);
+    if (found->sprite)
+        print_outline(out, found->sprite);
     if (found->info.format == PALUT_IMAGE_PNG)
         print_chunks(out, found->bytes);
     if (shows_swatches() && found->entry_count)
@@ -193,6 +196,8 @@ void json_inspection(json_writer *json, const inspection *found) {
         json_string(json, "name", about.name);
     if (found->image)
         json_image(json, found);
+    if (found->sprite)
+        json_outline(json, found->sprite);
     if (about.swatch)
         json_integer(json, "swatch", about.swatch);
     if (found->entry_count)

@@ -9,6 +9,7 @@ typedef struct inspection {
     palut_image *image; /* if it is a PNG */
     palut_image_info info;
     palut_image_usage usage;
+    palut_sprite *sprite; /* if it is an Aseprite file */
     palut_lut_info lut;
     palut_palette
         *palette; /* a palette file, or what a PNG gives as one, if that is worth showing */

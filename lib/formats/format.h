@@ -18,6 +18,7 @@ typedef struct image_format {
 } image_format;
 
 extern const image_format png_image_format, ilbm_image_format, canvas_cycle_image_format;
+extern const image_format aseprite_image_format;
 
 /* palut_image_encode_as for frames that are made as they are written. */
 palut_status encode_frames(palut_context *context, const frame_source *source,

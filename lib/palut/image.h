@@ -39,7 +39,8 @@ typedef enum palut_image_format {
     PALUT_IMAGE_NONE, /* no format that palut knows */
     PALUT_IMAGE_PNG,
     PALUT_IMAGE_ILBM,
-    PALUT_IMAGE_CANVAS_CYCLE
+    PALUT_IMAGE_CANVAS_CYCLE,
+    PALUT_IMAGE_ASEPRITE
 } palut_image_format;
 
 /* A still or animated picture, with all that its file held. */

@@ -32,7 +32,16 @@ echo "({'width': 2, height: 1, colors: [[0, 0, 0], [9, 9, 9]], pixels: [0, 1],
 
 printf '%s\n' '# water' 1-3 4-9:2.5 10-20:60/7:half-sine >"$out/ranges/ranges"
 
-for pair in pngsuite:png palettes:palette luts:lut cycling:scene; do
+mkdir -p "$out/aseprite"
+for mode in rgba:80ff40c0 gray:80c0 indexed:01; do
+    pixel=${mode#*:}
+    "$PYTHON" "$tests/cli/asetool.py" "$out/aseprite/${mode%:*}" 3x2 "${mode%:*}" 'header flags=3' \
+        'old colors=010203' 'palette colors=K,R:red' "tileset size=1x1 pixels=$pixel/$pixel" \
+        'layer type=2' 'layer type=1 blend=9' 'layer depth=1 blend=13' 'tag name=t last=1 direction=2' \
+        'cel tiles=1x,1y/1d,0' "cel layer=2 kind=0 pixels=$pixel,$pixel" frame 'cel z=1 link=0'
+done
+
+for pair in aseprite:aseprite pngsuite:png palettes:palette luts:lut cycling:scene; do
     [ ! -d "$corpus/${pair%:*}" ] ||
         find "$corpus/${pair%:*}" -type f -size -16 -exec cp -f {} "$out/${pair#*:}" ';'
 done

@@ -20,6 +20,7 @@
     ROW(ase_format)                                                                                \
     ROW(aco_format)                                                                                \
     ROW(paintnet_format)                                                                           \
+    ROW(aseprite_format)                                                                           \
     ROW(png_format)                                                                                \
     ROW(json_format)                                                                               \
     ROW(c_format)

@@ -1,0 +1,328 @@
+#include "formats/aseprite/cursor.h"
+#include "formats/aseprite/sprite.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADER_BYTES = 128, FILE_MAGIC = 0xa5e0, FRAME_MAGIC = 0xf1fa, ICC_PROFILE = 2 };
+enum { FILE_HAS_OPACITY = 1, FILE_ISOLATES_GROUPS = 2 };
+enum { LAYER_VISIBLE = 1, LAYER_BACKGROUND = 8, LAYER_REFERENCE = 64 };
+enum { TILESET_LINKED = 1, TILESET_EMBEDDED = 2, TILESET_ZERO_IS_EMPTY = 4 };
+
+typedef enum chunk_type {
+    CHUNK_PALETTE_8_BIT = 0x0004,
+    CHUNK_PALETTE_6_BIT = 0x0011,
+    CHUNK_LAYER = 0x2004,
+    CHUNK_CEL = 0x2005,
+    CHUNK_PROFILE = 0x2007,
+    CHUNK_TAGS = 0x2018,
+    CHUNK_PALETTE = 0x2019,
+    CHUNK_TILESET = 0x2023
+} chunk_type;
+
+/* Leaves the function when out of memory. */
+#define APPEND(context, list, item)                                                                \
+    do {                                                                                           \
+        if ((list).count == (list).capacity) {                                                     \
+            void *larger = enlarge_array((list).at, &(list).capacity, sizeof *(list).at);          \
+            if (!larger)                                                                           \
+                return fail_memory(context);                                                       \
+            (list).at = larger;                                                                    \
+        }                                                                                          \
+        (list).at[(list).count++] = (item);                                                        \
+    } while (0)
+
+bool is_sprite(palut_bytes bytes) {
+    return bytes.size > 13 && load_le16(bytes.data + 4) == FILE_MAGIC && bytes.data[13] == 0;
+}
+
+static palut_status copy_name(palut_context *context, span text, char **name) {
+    *name = calloc(span_size(text) + 1, 1);
+    if (!*name)
+        return fail_memory(context);
+    memcpy(*name, text.at, span_size(text));
+    return PALUT_OK;
+}
+
+/* ---- Layers and cels ---- */
+
+static palut_layer_kind layer_kind(uint16_t type, uint16_t flags) {
+    if (type > PALUT_LAYER_TILEMAP)
+        return PALUT_LAYER_UNKNOWN;
+    if (type != PALUT_LAYER_IMAGE)
+        return (palut_layer_kind)type;
+    return flags & LAYER_REFERENCE    ? PALUT_LAYER_REFERENCE
+           : flags & LAYER_BACKGROUND ? PALUT_LAYER_BACKGROUND
+                                      : PALUT_LAYER_IMAGE;
+}
+
+static palut_status find_parent(palut_context *context, const palut_sprite *sprite,
+                                sprite_layer *layer) {
+    TRY(check_limit(context, layer->depth, MAX_GROUP_DEPTH, "groups within groups"));
+    const sprite_layer *layers = sprite->layers.at;
+    size_t parent = sprite->layers.count ? sprite->layers.count - 1 : NO_LAYER;
+    while (parent != NO_LAYER && layers[parent].depth >= layer->depth)
+        parent = layers[parent].parent;
+    if (layer->depth > 0 && (parent == NO_LAYER || layers[parent].depth + 1 != layer->depth ||
+                             layers[parent].kind != PALUT_LAYER_GROUP))
+        return fail_sprite(context, "a layer is within no group");
+    layer->parent = parent;
+    return PALUT_OK;
+}
+
+static palut_status read_layer(palut_context *context, cursor *in, palut_sprite *sprite) {
+    TRY(check_limit(context, sprite->layers.count + 1, MAX_LAYERS, "layers"));
+    const uint16_t flags = take_word(in);
+    const uint16_t type = take_word(in);
+    sprite_layer layer = {.kind = layer_kind(type, flags), .visible = flags & LAYER_VISIBLE};
+    layer.depth = take_word(in);
+    take_bytes(in, 4);
+    layer.blend_mode = take_word(in);
+    layer.opacity = take_byte(in);
+    take_bytes(in, 3);
+    const span name = take_string(in);
+    layer.tileset = layer.kind == PALUT_LAYER_TILEMAP ? take_dword(in) : 0;
+    if (layer.kind == PALUT_LAYER_BACKGROUND)
+        layer.blend_mode = 0;
+    if (layer.kind == PALUT_LAYER_BACKGROUND || !sprite->has_opacity)
+        layer.opacity = 255;
+    TRY(find_parent(context, sprite, &layer));
+    APPEND(context, sprite->layers, layer);
+    return copy_name(context, name, &sprite->layers.at[sprite->layers.count - 1].name);
+}
+
+static int by_layer(const void *a, const void *b) {
+    return ((const sprite_cel *)a)->layer - ((const sprite_cel *)b)->layer;
+}
+
+const sprite_cel *sprite_find_cel(const palut_sprite *sprite, size_t frame, size_t layer) {
+    const sprite_frame *in = &sprite->frames.at[frame];
+    const sprite_cel key = {.layer = (uint16_t)layer};
+    return in->cel_count
+               ? bsearch(&key, sprite->cels.at + in->first_cel, in->cel_count, sizeof key, by_layer)
+               : NULL;
+}
+
+static cel_content take_content(cursor *in, uint16_t kind) {
+    if (kind >= CEL_UNKNOWN)
+        return (cel_content){.kind = CEL_UNKNOWN};
+    cel_content content = {.kind = (cel_kind)kind};
+    content.width = take_word(in);
+    content.height = take_word(in);
+    if (kind == CEL_TILEMAP) {
+        content.tile_bits = take_word(in);
+        content.id_mask = take_dword(in);
+        content.x_flip = take_dword(in);
+        content.y_flip = take_dword(in);
+        content.diagonal_flip = take_dword(in);
+        take_bytes(in, 10);
+    }
+    content.data = in->rest;
+    return content;
+}
+
+static palut_status read_cel(palut_context *context, cursor *in, palut_sprite *sprite) {
+    sprite_cel cel = {.layer = take_word(in)};
+    cel.x = (int16_t)take_word(in);
+    cel.y = (int16_t)take_word(in);
+    cel.opacity = take_byte(in);
+    const uint16_t kind = take_word(in);
+    cel.z = (int16_t)take_word(in);
+    take_bytes(in, 5);
+    if (cel.layer >= sprite->layers.count || sprite->layers.at[cel.layer].kind == PALUT_LAYER_GROUP)
+        return fail_sprite(context, "a cel is on no layer");
+    if (kind == CEL_LINKED) {
+        const uint16_t frame = take_word(in);
+        const sprite_cel *source =
+            frame < sprite->frames.count ? sprite_find_cel(sprite, frame, cel.layer) : NULL;
+        if (!source)
+            return fail_sprite(context, "a cel is linked to none before it");
+        cel.content = source->content;
+    } else {
+        cel.content = take_content(in, kind);
+    }
+    APPEND(context, sprite->cels, cel);
+    return PALUT_OK;
+}
+
+/* ---- Tags, tilesets and palettes ---- */
+
+static palut_status read_tags(palut_context *context, cursor *in, palut_sprite *sprite) {
+    size_t count = take_word(in);
+    take_bytes(in, 8);
+    for (; count > 0 && !in->overrun; count--) {
+        sprite_tag tag = {.first = take_word(in)};
+        tag.last = take_word(in);
+        const uint8_t direction = take_byte(in);
+        if (direction <= PALUT_TAG_PINGPONG_REVERSE) /* Aseprite plays any other forward */
+            tag.direction = (palut_tag_direction)direction;
+        tag.repeats = take_word(in);
+        take_bytes(in, 10);
+        APPEND(context, sprite->tags, tag);
+        TRY(copy_name(context, take_string(in), &sprite->tags.at[sprite->tags.count - 1].name));
+    }
+    return PALUT_OK;
+}
+
+static palut_status read_tileset(palut_context *context, cursor *in, palut_sprite *sprite) {
+    sprite_tileset tiles = {.id = take_dword(in)};
+    const uint32_t flags = take_dword(in);
+    tiles.embedded = flags & TILESET_EMBEDDED;
+    tiles.zero_is_empty = flags & TILESET_ZERO_IS_EMPTY;
+    tiles.count = take_dword(in);
+    tiles.width = take_word(in);
+    tiles.height = take_word(in);
+    take_bytes(in, 16);
+    take_string(in);
+    take_bytes(in, flags & TILESET_LINKED ? 8 : 0);
+    tiles.data = take_bytes(in, tiles.embedded ? take_dword(in) : 0);
+    if (!tiles.width || !tiles.height)
+        return fail_sprite(context, "a tileset's tiles have no size");
+    APPEND(context, sprite->tilesets, tiles);
+    return PALUT_OK;
+}
+
+static int by_id(const void *first, const void *second) {
+    const sprite_tileset *a = first;
+    const sprite_tileset *b = second;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+const sprite_tileset *sprite_find_tileset(const palut_sprite *sprite, uint32_t id) {
+    const sprite_tileset key = {.id = id};
+    return sprite->tilesets.count
+               ? bsearch(&key, sprite->tilesets.at, sprite->tilesets.count, sizeof key, by_id)
+               : NULL;
+}
+
+static palut_status note_palette(palut_context *context, const cursor *in, palette_kind kind,
+                                 palut_sprite *sprite) {
+    const palette_chunk chunk = {kind, sprite->frames.count, in->rest};
+    sprite->has_rgba_palette = sprite->has_rgba_palette || kind == PALETTE_RGBA;
+    APPEND(context, sprite->palettes, chunk);
+    return PALUT_OK;
+}
+
+/* ---- The file ---- */
+
+static palut_status read_chunk(palut_context *context, cursor *in, palut_sprite *sprite) {
+    switch (take_word(in)) {
+    case CHUNK_LAYER:
+        return read_layer(context, in, sprite);
+    case CHUNK_CEL:
+        return read_cel(context, in, sprite);
+    case CHUNK_TAGS:
+        return read_tags(context, in, sprite);
+    case CHUNK_TILESET:
+        return read_tileset(context, in, sprite);
+    case CHUNK_PALETTE_8_BIT:
+        return note_palette(context, in, PALETTE_8_BIT, sprite);
+    case CHUNK_PALETTE_6_BIT:
+        return note_palette(context, in, PALETTE_6_BIT, sprite);
+    case CHUNK_PALETTE:
+        return note_palette(context, in, PALETTE_RGBA, sprite);
+    case CHUNK_PROFILE:
+        sprite->has_profile = take_word(in) == ICC_PROFILE;
+        return PALUT_OK;
+    default: /* slices, user data and the like, none of which shows */
+        return PALUT_OK;
+    }
+}
+
+/* False if two of them are alike, so that a search could find either. */
+static bool sort_distinct(void *items, size_t count, size_t size,
+                          int (*order)(const void *, const void *)) {
+    qsort(items, count, size, order);
+    for (size_t i = 1; i < count; i++)
+        if (order((char *)items + (i - 1) * size, (char *)items + i * size) == 0)
+            return false;
+    return true;
+}
+
+static palut_status read_frame(palut_context *context, cursor in, uint16_t usual_time,
+                               palut_sprite *sprite) {
+    const uint16_t magic = take_word(&in);
+    const uint16_t short_count = take_word(&in);
+    const uint16_t time = take_word(&in);
+    take_bytes(&in, 2);
+    const uint32_t long_count = take_dword(&in);
+    if (in.overrun || magic != FRAME_MAGIC)
+        return fail_sprite(context, in.overrun ? "it is cut short" : "a frame has no header");
+    sprite_frame frame = {sprite->cels.count, 0, time ? time : usual_time};
+    for (uint32_t left = long_count ? long_count : short_count; left > 0; left--) {
+        cursor chunk = take_record(&in);
+        const palut_status status = read_chunk(context, &chunk, sprite);
+        TRY(chunk.overrun ? fail_sprite(context, "a chunk is cut short") : status);
+    }
+    frame.cel_count = sprite->cels.count - frame.first_cel;
+    if (frame.cel_count && !sort_distinct(sprite->cels.at + frame.first_cel, frame.cel_count,
+                                          sizeof(sprite_cel), by_layer))
+        return fail_sprite(context, "a layer has two cels in one frame");
+    APPEND(context, sprite->frames, frame);
+    return PALUT_OK;
+}
+
+static palut_status read_header(palut_context *context, const uint8_t *header,
+                                palut_sprite *sprite) {
+    const uint16_t depth = load_le16(header + 12);
+    const uint32_t flags = load_le32(header + 14);
+    if (depth != 8 && depth != 16 && depth != 32)
+        return fail(context, PALUT_ERROR_FORMAT,
+                    "an Aseprite sprite of %d bits a pixel, which palut does not read", depth);
+    *sprite =
+        (palut_sprite){.width = load_le16(header + 8),
+                       .height = load_le16(header + 10),
+                       .type = depth == 8    ? PALUT_PIXEL_INDEXED
+                               : depth == 16 ? PALUT_PIXEL_GRAY_ALPHA
+                                             : PALUT_PIXEL_RGBA,
+                       .transparent = depth == 8 ? header[28] : 0,
+                       .has_opacity = flags & FILE_HAS_OPACITY,
+                       .isolates_groups = flags & FILE_ISOLATES_GROUPS,
+                       .has_oblong_pixels = header[34] && header[35] && header[34] != header[35]};
+    return sprite->width && sprite->height && load_le16(header + 6)
+               ? PALUT_OK
+               : fail_sprite(context, "it has no width, height or frames");
+}
+
+static palut_status read_file(palut_context *context, palut_bytes bytes, palut_sprite *sprite) {
+    if (!is_sprite(bytes))
+        return fail(context, PALUT_ERROR_FORMAT,
+                    "not an Aseprite sprite, so it has no tags or layers");
+    cursor in = {bytes};
+    const uint8_t *header = take_bytes(&in, HEADER_BYTES).data;
+    if (in.overrun)
+        return fail_sprite(context, "it is cut short");
+    TRY(read_header(context, header, sprite));
+    for (size_t left = load_le16(header + 6); left > 0; left--)
+        TRY(read_frame(context, take_record(&in), load_le16(header + 18), sprite));
+    if (sprite->tilesets.count &&
+        !sort_distinct(sprite->tilesets.at, sprite->tilesets.count, sizeof(sprite_tileset), by_id))
+        return fail_sprite(context, "two tilesets have one number");
+    return PALUT_OK;
+}
+
+palut_status palut_sprite_open(palut_context *context, palut_bytes bytes, palut_sprite **sprite) {
+    palut_sprite *made = calloc(1, sizeof *made);
+    const palut_status status = made ? read_file(context, bytes, made) : fail_memory(context);
+    if (status == PALUT_OK)
+        *sprite = made;
+    else
+        palut_sprite_free(made);
+    return status;
+}
+
+void palut_sprite_free(palut_sprite *sprite) {
+    if (!sprite)
+        return;
+    for (size_t i = 0; i < sprite->layers.count; i++)
+        free(sprite->layers.at[i].name);
+    for (size_t i = 0; i < sprite->tags.count; i++)
+        free(sprite->tags.at[i].name);
+    free(sprite->frames.at);
+    free(sprite->layers.at);
+    free(sprite->cels.at);
+    free(sprite->tags.at);
+    free(sprite->tilesets.at);
+    free(sprite->palettes.at);
+    free(sprite);
+}

@@ -1,0 +1,181 @@
+/* A sprite's frames as an image. */
+#include "core/color.h"
+#include "core/endian.h"
+#include "core/limits.h"
+#include "formats/aseprite/compose.h"
+#include "formats/format.h"
+#include "image/edit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct rendering {
+    const palut_sprite *sprite;
+    sprite_tag tag;
+    bool *shown;
+    sprite_palette palette;
+    composer with;
+    palut_image *image;
+} rendering;
+
+static bool shows_background(const rendering *job) {
+    for (size_t i = 0; i < job->sprite->layers.count; i++)
+        if (job->shown[i] && job->sprite->layers.at[i].kind == PALUT_LAYER_BACKGROUND)
+            return true;
+    return false;
+}
+
+/* The transparent entry is clear on every layer. A background shows its colour, by lying on it. */
+static palut_status set_colors(palut_context *context, rendering *job, size_t frame) {
+    const uint8_t transparent = job->sprite->transparent;
+    TRY(sprite_palette_at(context, job->sprite, frame, &job->palette));
+    if (job->palette.size == 0)
+        return fail_sprite(context, "it is indexed, and has no palette");
+    palut_color *colors = job->with.colors;
+    for (size_t i = 0; i < MAX_INDEXED; i++)
+        colors[i] = i < job->palette.size ? job->palette.entries[i].color : (palut_color){0};
+    const palut_color solid = colors[transparent];
+    colors[transparent].a = 0;
+    job->with.ground = (dot){shows_background(job) ? solid : colors[transparent], transparent};
+    return PALUT_OK;
+}
+
+static void take_palette(const rendering *job) {
+    const dot ground = job->with.ground;
+    memcpy(job->image->palette, job->with.colors, sizeof job->with.colors);
+    job->image->palette[ground.index] = ground.color;
+    job->image->palette_size =
+        min_size(max_size(job->palette.size, ground.index + 1U), MAX_INDEXED);
+}
+
+/* False if some pixel is not the colour of its entry. */
+static bool store_indices(palut_image *image, const dot *dots, size_t area, uint8_t *out) {
+    uint8_t highest = 0;
+    for (size_t i = 0; i < area; i++) {
+        const palut_color entry = image->palette[dots[i].index];
+        if (!color_equal(entry, dots[i].color) && (entry.a || dots[i].color.a))
+            return false;
+        out[i] = dots[i].index;
+        highest = out[i] > highest ? out[i] : highest;
+    }
+    image->palette_size = max_size(image->palette_size, highest + 1U);
+    return true;
+}
+
+static bool store_frame(palut_image *image, const dot *dots, size_t area, uint8_t *out) {
+    if (image->type == PALUT_PIXEL_INDEXED)
+        return store_indices(image, dots, area, out);
+    for (size_t i = 0; image->type == PALUT_PIXEL_RGBA && i < area; i++)
+        store_le32(out + 4 * i, color_pack(dots[i].color));
+    for (size_t i = 0; image->type == PALUT_PIXEL_GRAY_ALPHA && i < area; i++) {
+        out[2 * i] = dots[i].color.r;
+        out[2 * i + 1] = dots[i].color.a;
+    }
+    return true;
+}
+
+/* Frames are drawn in the file's order, as its palette changes, and each just once: at the step
+ * where the tag first comes to it. */
+static size_t first_step(const sprite_tag *tag, size_t frame) {
+    return tag_frame(tag, 0) == tag->first ? frame - tag->first : tag->last - frame;
+}
+
+static palut_status draw_frames(palut_context *context, rendering *job, bool *fits) {
+    palut_image *image = job->image;
+    const size_t area = (size_t)image->width * image->height;
+    const size_t bytes = area * image_pixel_bytes(image);
+    job->palette.size = job->palette.chunks_read = 0;
+    *fits = true;
+    for (size_t frame = job->tag.first; *fits && frame <= job->tag.last; frame++) {
+        if (job->sprite->type == PALUT_PIXEL_INDEXED)
+            TRY(set_colors(context, job, frame));
+        if (image->type == PALUT_PIXEL_INDEXED && frame == job->tag.first)
+            take_palette(job);
+        TRY(compose_frame(context, &job->with, frame));
+        *fits = store_frame(image, job->with.surfaces[0], area,
+                            image->samples + first_step(&job->tag, frame) * bytes);
+    }
+    for (size_t step = 0; *fits && step < image->frame_count; step++) {
+        const size_t frame = tag_frame(&job->tag, step);
+        const size_t source = first_step(&job->tag, frame);
+        image->frames[step].delay_numerator = job->sprite->frames.at[frame].milliseconds;
+        if (source != step)
+            memcpy(image->samples + step * bytes, image->samples + source * bytes, bytes);
+    }
+    return PALUT_OK;
+}
+
+static palut_status draw_as(palut_context *context, rendering *job, palut_pixel_type type,
+                            bool *fits) {
+    const palut_sprite *sprite = job->sprite;
+    const size_t steps = (size_t)tag_steps(&job->tag);
+    palut_image_free(job->image);
+    job->image = NULL;
+    TRY(image_new(context, sprite->width, sprite->height, type, 8, &job->image));
+    uint8_t *samples = allocate(job->image->pixel_count * steps, type_channels(type));
+    if (!samples)
+        return fail_memory(context);
+    image_move_samples(job->image, samples);
+    TRY(image_set_frames(context, job->image, sprite->width, sprite->height, steps,
+                         (palut_ratio){1000, 1}));
+    job->image->plays = tag_plays(&job->tag);
+    job->image->format = PALUT_IMAGE_ASEPRITE;
+    return draw_frames(context, job, fits);
+}
+
+static palut_status render(palut_context *context, const palut_sprite_options *options,
+                           rendering *job) {
+    const palut_sprite *sprite = job->sprite;
+    TRY(choose_tag(context, sprite, options->tag, &job->tag));
+    TRY(choose_layers(context, sprite, options, job->shown));
+    TRY(check_limit(context, tag_steps(&job->tag), MAX_FRAMES, "frames"));
+    TRY(image_check_pixels(context, tag_steps(&job->tag) * sprite->width * sprite->height));
+    TRY(check_frames(context, sprite, job->shown, &job->tag));
+    TRY(composer_open(context, sprite, job->shown, &job->with));
+    bool fits;
+    TRY(draw_as(context, job, sprite->type, &fits));
+    if (!fits) {
+        TRY(draw_as(context, job, PALUT_PIXEL_RGBA, &fits));
+        warning(context, "its layers mix colours, or its palette changes, so it is read as RGBA");
+    }
+    if (sprite->has_profile)
+        warning(context, "its colour profile is not kept; the colours are the stored numbers");
+    if (sprite->has_oblong_pixels)
+        warning(context, "its pixels are not square, and are read as if they were");
+    return PALUT_OK;
+}
+
+palut_status palut_sprite_render(palut_context *context, const palut_sprite *sprite,
+                                 const palut_sprite_options *options, palut_image **image) {
+    rendering job = {sprite, .shown = calloc(sprite->layers.count + 1, sizeof(bool))};
+    const palut_status status = job.shown ? render(context, options, &job) : fail_memory(context);
+    composer_close(&job.with);
+    free(job.palette.entries);
+    free(job.shown);
+    if (status == PALUT_OK)
+        *image = job.image;
+    else
+        palut_image_free(job.image);
+    return status;
+}
+
+static palut_status read_sprite(palut_context *context, palut_bytes bytes, palut_image **image) {
+    palut_sprite *sprite;
+    TRY(palut_sprite_open(context, bytes, &sprite));
+    const palut_status status =
+        palut_sprite_render(context, sprite, &(palut_sprite_options){0}, image);
+    palut_sprite_free(sprite);
+    return status;
+}
+
+/* The frames as RGBA, and one more each for the surface and the cel that is drawn on it. */
+static uint64_t footprint(palut_bytes bytes) {
+    return (load_le16(bytes.data + 6) + UINT64_C(2)) * load_le16(bytes.data + 8) *
+           load_le16(bytes.data + 10) * sizeof(palut_color);
+}
+
+const image_format aseprite_image_format = {.name = "aseprite",
+                                            .extensions = "aseprite ase",
+                                            .recognize = is_sprite,
+                                            .footprint = footprint,
+                                            .read = read_sprite};

@@ -1,0 +1,39 @@
+/* A sprite as a palette, whole, and by its last tag and layer. What is drawn must be a sound image.
+ */
+#include "fuzz.h"
+
+static void try_part(palut_context *context, const palut_sprite *sprite,
+                     palut_sprite_options part) {
+    palut_image *image;
+    if (palut_sprite_render(context, sprite, &part, &image) != PALUT_OK)
+        return;
+    palut_bytes png;
+    palut_image *again;
+    if (palut_image_to_sheet(context, image, 3) == PALUT_OK) {
+        if (palut_image_encode(context, image, &png) || palut_image_decode(context, png, &again))
+            abort();
+        palut_bytes_free(&png);
+        palut_image_free(again);
+    }
+    palut_image_free(image);
+}
+
+static void try_input(palut_context *context, palut_bytes bytes) {
+    palut_sprite *sprite;
+    if (palut_sprite_open(context, bytes, &sprite) != PALUT_OK)
+        return;
+    palut_image_footprint(bytes);
+    palut_palette *palette = NULL;
+    palut_palette_decode(context, bytes, &palette);
+    palut_palette_free(palette);
+
+    const char *tag = NULL;
+    const char *layer = NULL;
+    for (size_t i = 0; palut_sprite_tag(sprite, i).name; i++)
+        tag = palut_sprite_tag(sprite, i).name;
+    for (size_t i = 0; palut_sprite_layer(sprite, i).name; i++)
+        layer = palut_sprite_layer(sprite, i).name;
+    try_part(context, sprite, (palut_sprite_options){0});
+    try_part(context, sprite, (palut_sprite_options){tag, &layer, layer != NULL});
+    palut_sprite_free(sprite);
+}
