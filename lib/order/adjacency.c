@@ -1,5 +1,7 @@
 #include "order/adjacency.h"
 
+#include "order/sparse.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -117,6 +119,7 @@ adjacency *adjacency_count(const palut_image *image) {
         if (backdrop < MAX_INDEXED)
             count_across_gaps(adjacent, pixels_of_frame, (uint8_t)backdrop);
     }
+    sparse_count_votes(image, pixels, adjacent->votes);
     return adjacent;
 }
 
@@ -132,6 +135,7 @@ void adjacency_merge(adjacency *whole, const adjacency *part, const int16_t *ent
                      size_t count) {
     for (size_t way = 0; way < STEP_COUNT; way++)
         merge_table(whole->contacts[way], part->contacts[way], entry_of, count);
+    merge_table(whole->votes, part->votes, entry_of, count);
     merge_table(whole->columns, part->columns, entry_of, count);
     for (size_t a = 0; a < count; a++)
         for (size_t kind = 0; kind < EXIT_COUNT && entry_of[a] >= 0; kind++)

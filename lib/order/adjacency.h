@@ -21,6 +21,7 @@ typedef enum exit_kind { EXIT_ONWARD, EXIT_BACK, EXIT_COUNT } exit_kind;
 typedef struct adjacency {
     contact_table contacts[STEP_COUNT];
     contact_table columns; /* the sum of x over the steps to the right */
+    contact_table votes;   /* among rare entries, which need not touch: see sparse.h */
     uint64_t exits[MAX_INDEXED][EXIT_COUNT];
 } adjacency;
 

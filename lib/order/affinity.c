@@ -19,6 +19,10 @@ static const float AMPLE_CONTACTS = 200;
 static const float DIAGONAL_WEIGHT = 0.7F;
 /* Falling water is orderly down the picture and random across it, so the best direction leads. */
 static const float BEST_STEP_WEIGHT = 0.65F;
+/* Votes credited to nobody. */
+static const float IDLE_VOTES = 30;
+/* A share of votes beside one of contacts. More would pull stray shades out of their ramps. */
+static const float VOTE_WEIGHT = 0.25F;
 
 /* Sinkhorn's balancing: finds scales for which each row of scale[a] * contacts[a][b] * scale[b]
  * sums to about one. A backdrop or outline that touches everything has only that one to share. */
@@ -94,11 +98,34 @@ static void blend_steps(const adjacency *adjacent, const uint8_t *entries, size_
                 BEST_STEP_WEIGHT * best[a * count + b] + sum_weight * sum[a * count + b];
 }
 
+/* Two rare entries are as close as the lesser part of its votes that either gives the other. */
+static void heed_votes(const adjacency *adjacent, const uint8_t *entries, size_t count,
+                       affinity *near) {
+    float cast[MAX_INDEXED];
+    for (size_t a = 0; a < count; a++) {
+        cast[a] = IDLE_VOTES;
+        for (size_t b = 0; b < count; b++)
+            cast[a] += (float)adjacent->votes[entries[a]][entries[b]];
+    }
+    for (size_t a = 0; a < count; a++) {
+        for (size_t b = 0; b < a; b++) {
+            const uint8_t p = entries[a];
+            const uint8_t q = entries[b];
+            const float part = fminf((float)adjacent->votes[p][q] / cast[a],
+                                     (float)adjacent->votes[q][p] / cast[b]);
+            near->of[p][q] = near->of[q][p] =
+                fmaxf(near->of[p][q], VOTE_WEIGHT * fminf(FULL_AFFINITY, part));
+        }
+    }
+}
+
 affinity *affinity_new(const adjacency *adjacent, const uint8_t *entries, size_t count) {
     float *scratch = calloc(3 * count * count + 1, sizeof *scratch);
     affinity *near = scratch ? calloc(1, sizeof *near) : NULL;
-    if (near)
+    if (near) {
         blend_steps(adjacent, entries, count, scratch, near);
+        heed_votes(adjacent, entries, count, near);
+    }
     free(scratch);
     return near;
 }

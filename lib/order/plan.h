@@ -14,8 +14,9 @@
  * The data, in the order that it passes (reorder.c drives it for one image)
  *   1. entries.c makes the image indexed, and draws up a table of its entries: colour, pixels, and
  *      the pins and blocks that bind each. mask.c splits the entries that a mask's edge divides.
- *   2. adjacency.c counts how often each pair of entries touches, in four directions. No later step
- *      reads a pixel until the plan is applied, so their time does not grow with the picture.
+ *   2. adjacency.c counts how often each pair of entries touches, in four directions, and
+ *      sparse.c how near the rare ones lie. No later step reads a pixel until the plan is applied,
+ *      so their time does not grow with the picture.
  *   3. affinity.c turns the counts into shares. They are balanced, so that an outline or a backdrop
  *      that touches everything is close to nothing, and discounted where contacts are few.
  *   4. rings.c finds the rings that one direction shows plainly, and cuts their other affinities.
@@ -25,7 +26,8 @@
  *      colour. loops.c then looks for fainter loops among entries that have come together.
  *   6. plan.c runs steps 3 to 5, or a plainer order in their place (by colour, luma or count, or
  *      smooth.c's, which suits compression). layout.c fits the sequence around the pinned indices.
- *   7. runs.c lists the loops and ramps of the new order, best first.
+ *   7. runs.c lists the loops and ramps of the new order, best first. repetition.c weeds out the
+ *      loops that ordinary shading makes by chance.
  *   8. apply.c moves the pixels, palette, histogram and ranges, and fills in the report.
  *
  * Three other drivers use the same steps. shared.c sums steps 1 and 2 over many images and makes

@@ -12,6 +12,8 @@
 static const double BOTH_LINKS = 0.8;
 static const double LESSER_LINK = 0.25;
 static const uint64_t FEWEST_CONTACTS = 4;
+/* Votes come from all directions, so fewer of them go to the two partners. */
+static const double BOTH_VOTES = 0.7;
 /* The entries of a plain ring are this evenly used. */
 static const float PLAIN_EVENNESS = 0.6F;
 /* Diagonals skip bands more readily than rows and columns do. */
@@ -32,9 +34,9 @@ size_t ring_walk(const entry_list *list, const closest *pairs, size_t start, uin
     return length;
 }
 
-/* The two places that have nearly all of this one's contacts, but for those with `ignored`. */
-static closest sole_partners(const entry_list *list, const contact_table contacts_of, size_t at,
-                             size_t ignored) {
+/* The two places that have the part `both` of this one's contacts, but for those with `ignored`. */
+static closest sole_partners(const entry_list *list, const contact_table contacts_of, double both,
+                             size_t at, size_t ignored) {
     const uint8_t entry = list->entries[at];
     closest found = {at, at};
     uint64_t first = 0;
@@ -56,7 +58,7 @@ static closest sole_partners(const entry_list *list, const contact_table contact
         }
     }
     const bool plain = second >= FEWEST_CONTACTS && (double)second >= LESSER_LINK * (double)all &&
-                       (double)(first + second) >= BOTH_LINKS * (double)all;
+                       (double)(first + second) >= both * (double)all;
     return plain ? found : (closest){at, at};
 }
 
@@ -151,6 +153,20 @@ static void isolate(const ring *plain, affinity *near) {
     }
 }
 
+/* The rings among rare entries that no direction has shown. */
+static void isolate_sparse(const ring_search *search, affinity *near) {
+    const entry_list *list = &search->list;
+    closest pairs[MAX_INDEXED];
+    for (size_t at = 0; at < list->count; at++)
+        pairs[at] = sole_partners(list, list->adjacent->votes, BOTH_VOTES, at, at);
+    for (size_t start = 0; start < list->count; start++) {
+        ring found;
+        found.length = ring_walk(list, pairs, start, found.entries);
+        if (found.length > SHORTEST_RUN && is_sound(search, &found))
+            isolate(&found, near);
+    }
+}
+
 void rings_isolate(const entry_list *list, const palut_runs *loops, const palut_color *colors,
                    affinity *near) {
     ring_search search = {.list = *list, .loops = loops, .colors = colors};
@@ -159,11 +175,13 @@ void rings_isolate(const entry_list *list, const palut_runs *loops, const palut_
         commonest = pixels_at(list, at) > pixels_at(list, commonest) ? at : commonest;
     for (size_t way = 0; way < STEP_COUNT; way++) {
         for (size_t at = 0; at < list->count; at++) {
-            search.pairs[way][0][at] = sole_partners(list, list->adjacent->contacts[way], at, at);
+            search.pairs[way][0][at] =
+                sole_partners(list, list->adjacent->contacts[way], BOTH_LINKS, at, at);
             search.pairs[way][1][at] =
-                sole_partners(list, list->adjacent->contacts[way], at, commonest);
+                sole_partners(list, list->adjacent->contacts[way], BOTH_LINKS, at, commonest);
         }
     }
     for (ring best; take_best_ring(&search, &best);)
         isolate(&best, near);
+    isolate_sparse(&search, near);
 }

@@ -2,6 +2,7 @@
 
 #include "core/box.h"
 #include "order/loops.h"
+#include "order/repetition.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +69,7 @@ static void rank_runs(const entry_list *list, palut_runs *runs) {
 
 void runs_find(const entry_list *list, palut_runs *runs) {
     loops_find(list, runs);
+    loops_keep_repeated(list, runs);
     bool taken[MAX_INDEXED] = {false};
     for (size_t i = 0; i < runs->count; i++)
         for (size_t at = runs->run[i].range.low; at <= runs->run[i].range.high; at++)
@@ -79,6 +81,7 @@ void runs_find(const entry_list *list, palut_runs *runs) {
 void runs_find_within(const entry_list *list, size_t start, size_t size, palut_runs *runs) {
     const entry_list part = {list->entries + start, size, list->adjacent, list->near, list->pixels};
     loops_find(&part, runs);
+    loops_keep_repeated(&part, runs);
     if (runs->count == 0 && size > 1)
         add_run(runs, 0, size - 1, false);
     rank_runs(&part, runs);

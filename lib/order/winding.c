@@ -32,8 +32,7 @@ static int sense_of(step_sums steps) {
     return lead > 0 ? 1 : -1;
 }
 
-/* True if, in some direction, the picture steps the same way through every link. */
-static bool winds_one_way(const adjacency *adjacent, const uint8_t *ring, size_t count) {
+bool winds_one_way(const adjacency *adjacent, const uint8_t *ring, size_t count) {
     for (size_t way = 0; way < STEP_COUNT; way++) {
         int sum = 0;
         for (size_t i = 0; i < count; i++) {
@@ -48,9 +47,7 @@ static bool winds_one_way(const adjacency *adjacent, const uint8_t *ring, size_t
     return false;
 }
 
-/* Ripples and marquees step every way at once, but seldom turn back. Only among three entries does
- * that fix the next step, so that noise turns back half of the time. */
-static bool seldom_turns_back(const adjacency *adjacent, const uint8_t *ring, size_t count) {
+bool seldom_turns_back(const adjacency *adjacent, const uint8_t *ring, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const uint64_t *exits = adjacent->exits[ring[i]];
         if (sense_of((step_sums){(double)exits[EXIT_ONWARD], (double)exits[EXIT_BACK]}) <= 0)
@@ -59,6 +56,7 @@ static bool seldom_turns_back(const adjacency *adjacent, const uint8_t *ring, si
     return true;
 }
 
+/* Only among three entries does not turning back fix the next step, so that noise fails it. */
 bool winds_all_round(const adjacency *adjacent, const uint8_t *ring, size_t count) {
     return winds_one_way(adjacent, ring, count) ||
            (count == 3 && seldom_turns_back(adjacent, ring, count));

@@ -4,6 +4,13 @@
 
 #include "order/adjacency.h"
 
+/* True if, in some direction, the picture steps the same way through every link. */
+bool winds_one_way(const adjacency *adjacent, const uint8_t *ring, size_t count);
+
+/* True if rows mostly go on through each entry. Ripples and marquees do, though they step every
+ * way. */
+bool seldom_turns_back(const adjacency *adjacent, const uint8_t *ring, size_t count);
+
 /* True if the picture goes round the ring, where noise would only wander among its entries. */
 bool winds_all_round(const adjacency *adjacent, const uint8_t *ring, size_t count);
 

@@ -1,6 +1,7 @@
 """How well, how fast and how small reorder-indices puts palettes in order."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,16 +10,25 @@ from PIL import Image
 
 from harness import Bench, Entrant, run, size_of
 from pictures import Array, oklab, png_names, same_pixels
-from reorder_scenes import scene
+from reorder_scenes import Scene, scene
+from reorder_sheets import FIGURES, sheet, signals
 
 SHUFFLES = 3
 SCENES = 60
 NEAR = 0.12  # in Oklab: entries further apart are taken to be in different ramps
+# The other ranges in corpus/cycling are ramps: their last entry never leads to their first.
+PAINTED_LOOPS = {"RaytracedHiRes.png": [tuple(range(1, 15))], "cycles.png": [(16, 17, 18, 19)]}
 
 
 class Restored(NamedTuple):
     index_of: Array  # the new index of each of the artist's
     runs: list[dict[str, Any]]
+
+
+class Recovery(NamedTuple):
+    ordered: Array  # by picture and loop
+    found: Array  # the same: in order, and reported as closed
+    claimed: int  # closed runs, true or not
 
 
 def read_indexed(path: Path) -> tuple[Array, Array]:
@@ -73,22 +83,71 @@ def neighbors_restored(bench: Bench) -> None:
         bench.at_least(folder, percent_adjacent(bench, bench.corpus / folder), target, "%")
 
 
-def loops_found(bench: Bench) -> None:
-    """Generated scenes: the loops that come back whole, in order, and reported as closed."""
-    found: list[bool] = []
-    claimed = 0
+def is_in_order(new: Array) -> bool:
+    """Whether a loop's new indices are consecutive, from any start and either way round."""
+    steps = set((np.roll(new, -1) - new) % len(new))
+    return bool(np.ptp(new) < len(new)) and steps in ({1}, {len(new) - 1})
+
+
+def recover(bench: Bench, draw: Callable[[int], Scene]) -> Recovery:
+    ordered, found, claimed = [], [], 0
     for seed in range(SCENES):
-        indices, palette, loops = scene(seed)
+        indices, palette, loops = draw(seed)
         index_of, runs = restore(bench, indices, palette, seed)
         closed = {(each["low"], each["high"]) for each in runs if each["closed"]}
         claimed += len(closed)
-        for loop in loops:
-            new = index_of[list(loop)]
-            steps = set((np.roll(new, -1) - new) % len(loop))
-            whole = (new.min(), new.min() + len(loop) - 1) in closed and np.ptp(new) < len(loop)
-            found.append(whole and steps in ({1}, {len(loop) - 1}))
-    bench.at_least("loops found", 100 * sum(found) / len(found), 90, "%")
-    bench.at_least("closed runs that are true", 100 * sum(found) / claimed, 90, "%")
+        news = [index_of[list(loop)] for loop in loops]
+        ordered.append([is_in_order(new) for new in news])
+        found.append([is_in_order(new) and (new.min(), new.max()) in closed for new in news])
+    return Recovery(np.array(ordered), np.array(found), claimed)
+
+
+def loops_found(bench: Bench) -> None:
+    """Generated scenes: the loops that come back whole, in order, and reported as closed."""
+    _, found, claimed = recover(bench, scene)
+    bench.at_least("loops found", 100 * found.mean(), 90, "%")
+    bench.at_least("closed runs that are true", 100 * found.sum() / claimed, 90, "%")
+
+
+def short_loops_found(bench: Bench) -> None:
+    """Generated sheets: ranges of 4 to 7 entries on a few dozen pixels, such as lamps."""
+    ordered, found, claimed = recover(bench, sheet)
+    for figure, in_order, closed in zip(FIGURES, ordered.mean(axis=0), found.mean(axis=0)):
+        print(f"  {figure.__name__:<10} {in_order:4.0%} in order, {closed:4.0%} seen to close")
+    closing = found[:, [figure is not signals for figure in FIGURES]]
+    bench.at_least("ranges in order", 100 * ordered.mean(), 90, "%")
+    bench.at_least("loops found", 100 * closing.mean(), 85, "%")
+    bench.at_least("closed runs that are true", 100 * found.sum() / claimed, 95, "%")
+
+
+def closed_runs(bench: Bench, folder: Path) -> dict[str, list[tuple[int, ...]]]:
+    """The old indices of each loop, for every picture that a palette can hold."""
+    listing = bench.work / "pictures.txt"
+    with listing.open("w", encoding="utf-8") as out:
+        for name in png_names(folder):
+            with Image.open(folder / name) as image:
+                if image.convert("RGBA").getcolors(256):
+                    print(folder / name, file=out)
+    options = "--json", "--effort", 0, "--files-from", listing, "-d", bench.work / folder.name
+    return {
+        str(Path(each["input"]).relative_to(folder)): [
+            tuple(old for old, new in enumerate(each["map"]) if loop["low"] <= new <= loop["high"])
+            for loop in each["runs"]
+            if loop["closed"]
+        ]
+        for each in json.loads(run(bench.palut, "reorder-indices", *options))["files"]
+    }
+
+
+def false_loops(bench: Bench) -> None:
+    """Ordinary sprites in which a loop is seen, and the painted loops that must still be."""
+    sprites = closed_runs(bench, bench.corpus / "sprites")
+    mistaken = sum(map(bool, sprites.values()))
+    print(f"  {mistaken} of {len(sprites)} sprites have a closed run")
+    bench.at_most("sprites with a loop", 100 * mistaken / len(sprites), 1, "%")
+    painted = closed_runs(bench, bench.corpus / "cycling")
+    found = {name: loops for name, loops in painted.items() if loops}
+    bench.require("the painted loops are found, and no other", found == PAINTED_LOOPS)
 
 
 def speed(bench: Bench) -> None:
@@ -128,6 +187,8 @@ def size(bench: Bench) -> None:
 JOBS = {
     "reorder": neighbors_restored,
     "reorder-loops": loops_found,
+    "reorder-short": short_loops_found,
+    "reorder-false": false_loops,
     "reorder-speed": speed,
     "reorder-size": size,
 }

@@ -199,6 +199,45 @@ static void a_direction_that_skips_entries_does_not_mislead(void **state) {
     assert_figure_restored(*state, steep, 1, 16);
 }
 
+/* Lamps of one pixel, which touch nothing but a wall of noise. */
+static void lamps_on_a_wall_are_a_loop(void **state) {
+    for (size_t size = 4; size <= 7; size++) {
+        uint64_t seed = size;
+        palut_image *image = scene(*state, FALL, RANDOM, size, &seed);
+        for (size_t i = 0; i < image->pixel_count; i++)
+            image->samples[i] = SKY + random_below(&seed, SKY_SIZE);
+        for (size_t lamp = 0; lamp < SIDE / 3; lamp++)
+            image->samples[SIDE * SIDE / 2 + 3 * lamp] = LOOP + lamp % size;
+        palut_reorder_report report;
+        assert_ok(palut_image_reorder(*state, image, &(palut_reorder_options){.find_runs = true},
+                                      &report));
+        assert_true(report.runs.count > 0 && report.runs.run[0].closed);
+        assert_int_equal(report.runs.run[0].pixels, SIDE / 3);
+        for (size_t step = 0; step < size; step++) {
+            const int16_t *index = report.new_index + LOOP;
+            const size_t apart = abs(index[step] - index[(step + 1) % size]);
+            assert_true(apart == 1 || apart == size - 1);
+        }
+        palut_image_free(image);
+    }
+}
+
+/* Each side of a bevel meets the next, as in a loop, but two sides are far the longer. */
+static void a_bevel_is_no_loop(void **state) {
+    uint64_t seed = 4;
+    palut_image *image = scene(*state, FALL, RAMP, 4, &seed);
+    for (int32_t i = 0; i < SIDE * SIDE; i++) {
+        const int32_t across = 2 * (i % SIDE) - SIDE + 1;
+        const int32_t down = 2 * (i / SIDE) - SIDE + 1;
+        const int32_t side = 2 * abs(down) > abs(across) ? 2 * (down > 0) : 1 + 2 * (across > 0);
+        image->samples[i] = LOOP + side;
+    }
+    palut_runs runs;
+    assert_ok(runs_of_image(*state, image, &runs));
+    assert_false(runs.count > 0 && runs.run[0].closed);
+    palut_image_free(image);
+}
+
 /* A grey ramp, then two browns that overlap in hue and lightness, then a blue. */
 static void ramps_that_lie_close_are_told_apart(void **state) {
     const uint8_t starts[][3] = {{16, 16, 16}, {60, 30, 20}, {50, 40, 30}, {0, 10, 60}};
@@ -240,6 +279,8 @@ int main(void) {
         context_test(short_loops_are_told_from_their_backdrop),
         context_test(loops_that_are_woven_together_come_apart),
         context_test(a_direction_that_skips_entries_does_not_mislead),
+        context_test(lamps_on_a_wall_are_a_loop),
+        context_test(a_bevel_is_no_loop),
         context_test(ramps_that_lie_close_are_told_apart),
         context_test(any_number_of_colors_is_only_rearranged),
     };
