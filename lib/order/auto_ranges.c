@@ -3,6 +3,18 @@
 #include "image/ranges.h"
 #include "order/mask.h"
 
+/* With no loop, the mask's block is one run. A mask is seldom tight, and the transparency that it
+ * takes in stands first. */
+static void leave_clear_still(const palut_image *image, palut_runs *runs) {
+    if (runs->count == 0 || runs->run[0].closed)
+        return;
+    palut_range *range = &runs->run[0].range;
+    while (range->low < range->high && image->palette[range->low].a == 0)
+        range->low++;
+    if (range->low == range->high)
+        runs->count = 0;
+}
+
 static palut_status check_runs(palut_context *context, const palut_runs *runs,
                                const palut_range_search *search) {
     const char *where = search->mask ? " under the mask" : "";
@@ -14,8 +26,8 @@ static palut_status check_runs(palut_context *context, const palut_runs *runs,
     if (runs->count == 0)
         return fail_for(context, "no-run", PALUT_ERROR_MISMATCH,
                         "no run of colours was found%s that could cycle", where);
-    warning_for(context, "no-loop", "no run of colours closes into a loop, so every ramp%s cycles",
-                where);
+    warning_for(context, "no-loop", "no run of colours closes into a loop, so %s cycles",
+                search->mask ? "all that is under the mask" : "every ramp");
     return PALUT_OK;
 }
 
@@ -29,7 +41,9 @@ palut_status palut_image_find_ranges(palut_context *context, palut_image *image,
     palut_reorder_report report;
     image_set_ranges(image, NULL, 0); /* stored ranges would hold their entries together */
     TRY(palut_image_reorder(context, image, &options, &report));
-    const palut_runs *runs = &report.runs;
+    palut_runs *runs = &report.runs;
+    if (search->mask)
+        leave_clear_still(image, runs);
     TRY(check_runs(context, runs, search));
 
     /* Where an artist has painted loops, the ramps are the shading of things that stand. */

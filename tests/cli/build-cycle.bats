@@ -108,6 +108,14 @@ scene() {
     done
 }
 
+@test "--auto leaves still the transparency under a loose mask" {
+    png make in.png --type rgba 00000000,400000ff,800000ff,c00000ff,00000000,0000ffff
+    png make mask.png W,W,W,W,W,K
+    says 0 "so all that is under the mask cycles" build --auto --mask mask.png --ranges-out ranges in.png
+    gives 1,2,3,4,1,0 png samples out.png
+    gives 2-4:8 cat ranges
+}
+
 @test "a mask that is empty, of another size or without a search is refused" {
     png make in.png R,G,B
     png make dark.png K,K,K
