@@ -1,7 +1,7 @@
 #include "support/allocate.h"
-#include "support/batch.h"
 #include "support/commands.h"
 #include "support/lut_source.h"
+#include "support/recolor.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -11,7 +11,6 @@ static const option_row options[] = {
     {"lut", 'l', TAKES_SOURCE, "FILE", "the LUT to apply"},
     OPTIONS_LUT_INPUT,
     OPTIONS_SWAP,
-    {"strength", 0, TAKES_FRACTION, "0-1", "how far each colour moves (default 1)"},
     {"variant", 'v', TAKES_NAMED_FILE, "NAME=FILE",
      "write DIR/NAME/... from a LUT, or a palette with --from", .repeats = true},
     OPTIONS_IMAGE_BATCH,
@@ -35,7 +34,7 @@ typedef struct variant_list {
 /* Whether the colours come from palettes. Options for the other kind of source are refused. */
 static bool takes_palettes(const invocation *call) {
     static const char *const for_files[] = {"lut", "input-layout", "interp"};
-    static const char *const for_palettes[] = {"from", "to", "mode"};
+    static const char *const for_palettes[] = {"from", "to", "mode", "tolerance", "spread"};
     bool palettes = false;
     for (size_t i = 0; i < COUNT_OF(for_palettes); i++) {
         palettes |= option_given(call, for_palettes[i]);
@@ -63,59 +62,54 @@ static variant_list list_variants(const invocation *call) {
         if (strchr(name, '/') || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
             usage_error("a variant's name is one directory's name, not '%s'", name);
     }
-    if (!list.items[0].source)
-        usage_error("apply-lut needs --lut, or --from with --to, or --variant");
+    if (!list.items[0].source && (palettes || !adjusts_colors(call)))
+        usage_error("apply-lut needs --lut, or --from with --to, or --variant, or an adjustment "
+                    "such as --hue alone");
     return list;
+}
+
+static bool load_source(const invocation *call, worker *self, const variant_list *list,
+                        const swap_side *from, variant *own) {
+    if (!own->source)
+        return true;
+    return list->palettes ? load_swap(call, self, from, own->source, &own->lut)
+                          : load_lut(call, self, own->source, &own->lut);
 }
 
 static bool load_variants(const invocation *call, worker *self, variant_list *list) {
     const char *reference = option_text(call, "from");
     swap_side from = {0};
-    bool ok = !reference || load_side(self, reference, &from);
+    adjustment adjust;
+    bool ok = load_adjustment(call, self, 1, &adjust) &&
+              (!reference || load_side(self, reference, &from));
     for (variant *each = list->items; ok && each < list->items + list->count; each++)
-        ok = list->palettes ? load_swap(call, self, &from, each->source, &each->lut)
-                            : load_lut(call, self, each->source, &each->lut);
+        ok = load_source(call, self, list, &from, each) && adjust_lut(self, &adjust, &each->lut);
+    palut_palette_free(adjust.only);
     side_free(&from);
     return ok;
 }
 
 static bool write_variant(job *task, const variant_list *list, size_t index, palut_image *image) {
     variant *own = &list->items[index];
-    bool changed;
-    if (!succeeded(task->worker, palut_lut_apply(task->worker->context, own->lut, list->strength,
-                                                 image, &changed)) ||
-        !job_save(task, index, image))
+    recoloring work = {own->lut, list->strength, index};
+    if (!recolor_input(task, image, index + 1 == list->count, &work))
         return false;
     own->ran = true;
-    if (changed)
+    if (work.changed)
         own->changed = true;
-    job_record_change(task, index, changed);
     return true;
 }
 
-static bool write_variant_of_copy(job *task, const variant_list *list, size_t index,
-                                  const palut_image *image) {
-    palut_image *copy;
-    if (!succeeded(task->worker, palut_image_copy(task->worker->context, image, &copy)))
-        return false;
-    const bool ok = write_variant(task, list, index, copy);
-    palut_image_free(copy);
-    return ok;
-}
-
-/* A variant that fails does not stop the others. Only the last may use up the decoded image. */
+/* A variant that fails does not stop the others. */
 static bool recolor_file(job *task, void *user) {
     const variant_list *list = user;
     palut_image *image;
-    if (!job_decode(task, &image))
+    if (!decode_input(task, &image))
         return false;
-    const size_t last = list->count - 1;
     bool ok = true;
-    for (size_t i = 0; i < last; i++)
-        if (task->outputs[i] && !write_variant_of_copy(task, list, i, image))
+    for (size_t i = 0; i < list->count; i++)
+        if (task->outputs[i] && !write_variant(task, list, i, image))
             ok = false;
-    if (task->outputs[last] && !write_variant(task, list, last, image))
-        ok = false;
     palut_image_free(image);
     return ok;
 }
@@ -152,7 +146,7 @@ const command apply_lut_command = {
     .name = "apply-lut",
     .takes = BATCH,
     .operands = "INPUT...",
-    .summary = "recolour images through a LUT or a palette swap",
+    .summary = "recolour images or palettes by a LUT, a swap or an adjustment",
     .example = "--lut red-lut.png -d out/ sprites/",
     .options = options,
     .run = run,

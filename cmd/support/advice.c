@@ -17,6 +17,8 @@ static const struct {
     {"inexact-modes", "--mode nearest or --mode smooth"},
     {"layout", "--layout"},
     {"layout-blend", "--layout blend"},
+    {"only", "--only"},
+    {"spread", "--spread"},
     {"size", "--size"},
     {"size-auto", "--size auto"},
     {"swatch", "--swatch"},

@@ -269,19 +269,27 @@ bool job_decode(job *task, palut_image **image) {
            succeeded(self, palut_image_decode(self->context, task->bytes, image));
 }
 
-bool job_save(job *task, size_t variant, palut_image *image) {
+bool job_save_bytes(job *task, size_t variant, palut_bytes bytes, content_kind kind) {
     const invocation *call = task->batch->call;
     const char *output = task->outputs[variant];
     const char *subject = task->worker->subject;
-    if (option_given(call, "strip"))
+    /* Replacing a file by itself would only set off the build rules that depend on it. */
+    if (option_given(call, "in-place") && bytes.size == task->bytes.size &&
+        memcmp(bytes.data, task->bytes.data, bytes.size) == 0)
+        return true;
+    const bool ok = (!option_given(call, "output-dir") || make_parents(output)) &&
+                    save_bytes(task->worker, output, bytes, kind);
+    task->worker->subject = subject;
+    return ok;
+}
+
+bool job_save(job *task, size_t variant, palut_image *image) {
+    const char *subject = task->worker->subject;
+    if (option_given(task->batch->call, "strip"))
         palut_image_strip(image);
     palut_bytes bytes = {0};
-    bool ok = encode_image(task->worker, output, image, &bytes);
-    /* Replacing a file by itself would only set off the build rules that depend on it. */
-    if (ok && !(option_given(call, "in-place") && bytes.size == task->bytes.size &&
-                memcmp(bytes.data, task->bytes.data, bytes.size) == 0))
-        ok = (!option_given(call, "output-dir") || make_parents(output)) &&
-             save_bytes(task->worker, output, bytes, BINARY_CONTENT);
+    const bool ok = encode_image(task->worker, task->outputs[variant], image, &bytes) &&
+                    job_save_bytes(task, variant, bytes, BINARY_CONTENT);
     palut_bytes_free(&bytes);
     task->worker->subject = subject;
     return ok;

@@ -51,5 +51,7 @@ void job_record_change(job *task, size_t variant, bool changed);
 bool job_decode(job *task, palut_image **image);
 /* Honours --strip, and makes directories under -d. */
 bool job_save(job *task, size_t variant, palut_image *image);
+/* The same for a file that is already encoded. */
+bool job_save_bytes(job *task, size_t variant, palut_bytes bytes, content_kind kind);
 
 #endif

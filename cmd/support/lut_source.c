@@ -4,6 +4,7 @@ const choice swap_modes[] = {
     {"exact", PALUT_SWAP_EXACT},
     {"nearest", PALUT_SWAP_NEAREST},
     {"smooth", PALUT_SWAP_SMOOTH},
+    {"ramp", PALUT_SWAP_RAMP},
     {NULL},
 };
 
@@ -21,11 +22,19 @@ const choice interpolations[] = {
 };
 
 void check_swap_options(const invocation *call) {
+    const palut_swap_mode mode = option_choice(call, "mode", PALUT_SWAP_EXACT);
+    if (option_given(call, "tolerance") && mode != PALUT_SWAP_EXACT)
+        usage_error("--tolerance cannot go with --mode %s; it is for an exact swap",
+                    option_text(call, "mode"));
+    if (option_given(call, "spread") && mode != PALUT_SWAP_RAMP)
+        usage_error("--spread needs --mode ramp");
     if (option_given(call, "from"))
         return;
     require_with(call, "majority", "from");
-    if ((option_given(call, "to") || option_given(call, "mode")) &&
-        option_choice(call, "mode", PALUT_SWAP_EXACT) == PALUT_SWAP_EXACT)
+    require_with(call, "tolerance", "from");
+    if (mode == PALUT_SWAP_RAMP)
+        usage_error("--mode ramp needs --from, the colour whose shades are to move");
+    if ((option_given(call, "to") || option_given(call, "mode")) && mode == PALUT_SWAP_EXACT)
         usage_error("an exact swap needs --from; --to alone takes --mode nearest or smooth");
 }
 
@@ -61,7 +70,9 @@ static bool have_one_size(const swap_side *from, const swap_side *to) {
 bool load_swap(const invocation *call, worker *self, const swap_side *from, const char *to,
                palut_lut **lut) {
     const palut_swap_options choices = {.majority = option_given(call, "majority"),
-                                        .mode = option_choice(call, "mode", PALUT_SWAP_EXACT)};
+                                        .mode = option_choice(call, "mode", PALUT_SWAP_EXACT),
+                                        .tolerance = (uint8_t)option_integer(call, "tolerance", 0),
+                                        .spread = option_real(call, "spread", 1, 360, 0)};
     swap_side edited = {0};
     palut_palette *before = NULL;
     palut_palette *after = NULL;

@@ -2,7 +2,7 @@
 #ifndef PALUT_CMD_LUT_SOURCE_H
 #define PALUT_CMD_LUT_SOURCE_H
 
-#include "files.h"
+#include "adjustment.h"
 
 extern const choice swap_modes[];
 extern const choice lut_layouts[];
@@ -15,7 +15,10 @@ extern const choice interpolations[];
     {"mode", 'm', TAKES_CHOICE, NULL, \
      "what becomes of other colours (default exact)", \
      .choices = swap_modes}, \
-    {"majority", 0, TAKES_NOTHING, NULL, "a colour with several partners takes the commonest"}
+    {"majority", 0, TAKES_NOTHING, NULL, "a colour with several partners takes the commonest"}, \
+    {"tolerance", 0, TAKES_INTEGER, "N", "a colour within N levels of a named one counts as it", 0, 255}, \
+    {"spread", 0, TAKES_TEXT, "DEGREES", "with --mode ramp, a family's width in hue"}, \
+    OPTIONS_ADJUST
 #define OPTIONS_LUT_INPUT \
     {"input-layout", 0, TAKES_CHOICE, NULL, "how the LUT is laid out (default: detected)", \
      .choices = lut_layouts}, \
@@ -30,7 +33,7 @@ typedef struct swap_side {
     palut_image *image; /* if it is a PNG */
 } swap_side;
 
-/* Exits with status 2 unless --from, --to and --mode make sense together. */
+/* Exits with status 2 unless the options of OPTIONS_SWAP make sense together. */
 void check_swap_options(const invocation *call);
 
 bool load_side(worker *self, const char *argument, swap_side *side);

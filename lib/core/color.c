@@ -87,13 +87,14 @@ static double cube_root(double value) {
 }
 
 /* The matrices are Bjorn Ottosson's definition of Oklab. */
-cones color_to_cones(palut_color color) {
-    const double r = linear_light[color.r];
-    const double g = linear_light[color.g];
-    const double b = linear_light[color.b];
+static cones linear_to_cones(double r, double g, double b) {
     return (cones){{0.4122214708 * r + 0.5363325363 * g + 0.0514459929 * b,
                     0.2119034982 * r + 0.6806995451 * g + 0.1073969566 * b,
                     0.0883024619 * r + 0.2817188376 * g + 0.6299787005 * b}};
+}
+
+cones color_to_cones(palut_color color) {
+    return linear_to_cones(linear_light[color.r], linear_light[color.g], linear_light[color.b]);
 }
 
 oklab roots_to_oklab(double l, double m, double s) {
@@ -102,10 +103,36 @@ oklab roots_to_oklab(double l, double m, double s) {
                    (float)(0.0259040371 * l + 0.7827717662 * m - 0.8086757660 * s)};
 }
 
-oklab color_to_oklab(palut_color color) {
-    const cones light = color_to_cones(color);
+static oklab cones_to_oklab(cones light) {
     return roots_to_oklab(cube_root(light.lms[0]), cube_root(light.lms[1]),
                           cube_root(light.lms[2]));
+}
+
+oklab color_to_oklab(palut_color color) {
+    return cones_to_oklab(color_to_cones(color));
+}
+
+/* Between 8-bit values the curve is taken as straight, which is within a hundredth of a level. */
+static double channel_to_linear(double channel) {
+    const double level = channel < 0 ? 0 : channel > 1 ? 255 : channel * 255;
+    const size_t below = level < 254 ? (size_t)level : 254;
+    const double low = linear_light[below];
+    return low + (linear_light[below + 1] - low) * (level - (double)below);
+}
+
+double channel_from_linear(double light) {
+    if (light <= 0 || light >= 1)
+        return light > 0;
+    size_t below = 0;
+    for (size_t step = 128; step; step /= 2)
+        below += light >= linear_light[below + step] ? step : 0;
+    const double low = linear_light[below];
+    return ((double)below + (light - low) / (linear_light[below + 1] - low)) / 255;
+}
+
+oklab oklab_from_rgb(const double rgb[3]) {
+    return cones_to_oklab(linear_to_cones(channel_to_linear(rgb[0]), channel_to_linear(rgb[1]),
+                                          channel_to_linear(rgb[2])));
 }
 
 static uint8_t sample_from_linear(double light) {
@@ -124,13 +151,19 @@ static double cubed(double value) {
     return value * value * value;
 }
 
-palut_color color_from_oklab(oklab color) {
+void oklab_to_linear(oklab color, double light[3]) {
     const double l = cubed(color.l + 0.3963377774 * color.a + 0.2158037573 * color.b);
     const double m = cubed(color.l - 0.1055613458 * color.a - 0.0638541728 * color.b);
     const double s = cubed(color.l - 0.0894841775 * color.a - 1.2914855480 * color.b);
-    return color_from_linear(4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s,
-                             -1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s,
-                             -0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s);
+    light[0] = 4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s;
+    light[1] = -1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s;
+    light[2] = -0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s;
+}
+
+palut_color color_from_oklab(oklab color) {
+    double light[3];
+    oklab_to_linear(color, light);
+    return color_from_linear(light[0], light[1], light[2]);
 }
 
 color_name color_to_name(palut_color color) {

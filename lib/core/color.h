@@ -60,6 +60,12 @@ oklab roots_to_oklab(double l, double m, double s);
 palut_color color_from_oklab(oklab color);
 palut_color color_from_linear(double r, double g, double b);
 
+/* The same for channels from 0 to 1 that need not be 8-bit values. Light beyond 0 to 1 is clipped.
+ */
+oklab oklab_from_rgb(const double rgb[3]);
+void oklab_to_linear(oklab color, double light[3]);
+double channel_from_linear(double light);
+
 /* #rrggbb, or #rrggbbaa if the colour is not opaque. */
 color_name color_to_name(palut_color color);
 

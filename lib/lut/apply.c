@@ -5,7 +5,8 @@
 #include "image/edit.h"
 #include "image/pixels.h"
 #include "lut/layout.h"
-#include "lut/lut.h"
+#include "lut/memo.h"
+#include "palette/palette.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -34,16 +35,10 @@ typedef struct pixel_span {
     bool wide; /* 16 bits a sample */
 } pixel_span;
 
-static palut_interp interp_of(const palut_lut *lut) {
-    if (lut->interp)
-        return lut->interp;
-    return lut->table.nodes.size == MAX_NODES ? PALUT_INTERP_NEAREST : PALUT_INTERP_TETRAHEDRAL;
-}
-
 static void prepare(const palut_lut *lut, double strength, mapping *map) {
     map->lut = lut;
     map->strength = strength;
-    map->interp = interp_of(lut);
+    map->interp = lut_interp(lut);
     if (lut->kind == LUT_TABLE)
         table_prepare(&lut->table, map->interp, strength, &map->grade);
 }
@@ -114,6 +109,8 @@ static bool map_pixels(const mapping *map, pixel_span pixels) {
         return BEST_KERNEL(grade_pixels)(&map->grade, pixels.at, pixels.count, pixels.pixel_bytes);
     if (!pixels.wide && map->lut->kind == LUT_EXACT && map->strength == 1)
         return swap_pixels(&map->lut->swap, pixels.at, pixels.count, pixels.pixel_bytes);
+    if (!pixels.wide && !lut_has_kernel(map->lut))
+        return memo_pixels(map->lut, map->strength, pixels.at, pixels.count, pixels.pixel_bytes);
     return map_runs(map, pixels);
 }
 
@@ -185,10 +182,15 @@ static void recolor_background(const mapping *map, palut_image *image) {
     image_set_background(image, rgb);
 }
 
+static palut_status check_strength(palut_context *context, double strength) {
+    return strength >= 0 && strength <= 1
+               ? PALUT_OK
+               : fail(context, PALUT_ERROR_ARGUMENT, "a strength is from 0 to 1");
+}
+
 palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, double strength,
                              palut_image *image, bool *changed) {
-    if (!(strength >= 0 && strength <= 1))
-        return fail(context, PALUT_ERROR_ARGUMENT, "a strength is from 0 to 1");
+    TRY(check_strength(context, strength));
     mapping map;
     prepare(lut, strength, &map);
     *changed = recolor_palette(&map, image);
@@ -199,6 +201,16 @@ palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, doubl
             : image_recolor_samples(context, image, recolor_rgb, &map, changed));
     if (*changed && image->has_background)
         recolor_background(&map, image);
+    return PALUT_OK;
+}
+
+palut_status palut_lut_apply_palette(palut_context *context, const palut_lut *lut, double strength,
+                                     palut_palette *palette, bool *changed) {
+    TRY(check_strength(context, strength));
+    mapping map;
+    prepare(lut, strength, &map);
+    *changed = map_pixels(
+        &map, (pixel_span){(uint8_t *)palette->colors, palette->size, sizeof(palut_color)});
     return PALUT_OK;
 }
 

@@ -34,7 +34,11 @@ static bool bake_slice(void *user, size_t index) {
 }
 
 static bool is_for_nearest(const palut_lut *lut) {
-    return lut->kind == LUT_TABLE ? lut->interp == PALUT_INTERP_NEAREST : lut->kind != LUT_SMOOTH;
+    if (lut->kind == LUT_ADJUSTED)
+        return lut->adjust.first && is_for_nearest(lut->adjust.first);
+    if (lut->kind == LUT_TABLE)
+        return lut->interp == PALUT_INTERP_NEAREST;
+    return lut->kind != LUT_SMOOTH && lut->kind != LUT_RAMP;
 }
 
 /* The size that loses nothing of a LUT from a file, or little if none can; 0 for any other. */
@@ -156,7 +160,7 @@ static palut_status write_chain(palut_context *context, lut_chain chain, color_s
         TRY(swap_index(context, pins));
         return picture_write_swap(context, pins, info, bytes);
     }
-    if (is_full && chain.count == 1 && chain.links[0]->kind != LUT_TABLE)
+    if (is_full && chain.count == 1 && lut_has_kernel(chain.links[0]))
         return picture_write_rule(context, chain.links[0], info, bytes);
     warn_of_resampling(context, chain, info->size);
     warn_of_other_readers(context, info);

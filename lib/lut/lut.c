@@ -24,6 +24,9 @@ void palut_lut_free(palut_lut *lut) {
     swap_free(&lut->swap);
     snap_free(&lut->snap);
     free(lut->field.centers);
+    free(lut->near);
+    free(lut->ramps);
+    palut_lut_free(lut->adjust.first);
     table_free(&lut->table);
     free(lut);
 }
@@ -41,6 +44,26 @@ palut_status lut_set_mode(palut_context *context, palut_lut *lut, palut_swap_mod
                                     : smooth_fit(context, &lut->swap, pulls, &lut->field);
 }
 
+palut_status lut_set_rule(palut_context *context, palut_lut *lut, const palut_swap_options *options,
+                          bool pulls) {
+    const color_set *named = &lut->swap.sources;
+    if (options->mode == PALUT_SWAP_RAMP && named->size) {
+        lut->kind = LUT_RAMP;
+        return shade_fit(context, &lut->swap, options->spread, &lut->ramps);
+    }
+    if (!options->tolerance)
+        return lut_set_mode(context, lut, options->mode, pulls);
+    lut->kind = LUT_TOLERANT;
+    lut->near = vicinity_new(named->colors, named->size, options->tolerance);
+    return lut->near ? PALUT_OK : fail_memory(context);
+}
+
+palut_interp lut_interp(const palut_lut *lut) {
+    if (lut->interp)
+        return lut->interp;
+    return lut->table.nodes.size == MAX_NODES ? PALUT_INTERP_NEAREST : PALUT_INTERP_TETRAHEDRAL;
+}
+
 /* A colour that is not swapped keeps what it has beyond 8 bits. */
 static void map_exact(const color_swap *swap, real_color *colors, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -48,6 +71,15 @@ static void map_exact(const color_swap *swap, real_color *colors, size_t count) 
         const uint32_t partner = swap_color(swap, source);
         if (partner != source)
             colors[i] = packed_to_real(partner);
+    }
+}
+
+static void map_tolerant(const palut_lut *lut, real_color *colors, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t source = real_to_packed(colors[i]);
+        const uint32_t named = vicinity_find(lut->near, source);
+        if (named != NO_INDEX && swap_partner(&lut->swap, named) != source)
+            colors[i] = packed_to_real(swap_partner(&lut->swap, named));
     }
 }
 
@@ -88,6 +120,15 @@ void lut_map(const palut_lut *lut, palut_interp interp, real_color *colors, size
         break;
     case LUT_TABLE:
         map_table(&lut->table, interp, colors, count);
+        break;
+    case LUT_TOLERANT:
+        map_tolerant(lut, colors, count);
+        break;
+    case LUT_RAMP:
+        shade_map(lut->ramps, &lut->swap, colors, count);
+        break;
+    case LUT_ADJUSTED:
+        adjust_map(&lut->adjust, colors, count);
         break;
     }
 }

@@ -2,20 +2,46 @@
 #ifndef PALUT_LUT_LUT_H
 #define PALUT_LUT_LUT_H
 
+#include "core/vicinity.h"
+#include "lut/shade.h"
 #include "lut/smooth.h"
 #include "lut/snap.h"
 
-typedef enum lut_kind { LUT_EXACT, LUT_NEAREST, LUT_SMOOTH, LUT_TABLE } lut_kind;
+typedef enum lut_kind {
+    LUT_EXACT,
+    LUT_NEAREST,
+    LUT_SMOOTH,
+    LUT_TABLE,
+    LUT_TOLERANT,
+    LUT_RAMP,
+    LUT_ADJUSTED
+} lut_kind;
+
+typedef struct adjusting {
+    palut_lut *first; /* may be NULL */
+    bool changes_colors;
+    oklab factors; /* for lightness, and for a and b as one complex number */
+    oklab tint;
+    double tint_amount, strength;
+} adjusting;
 
 struct palut_lut {
     lut_kind kind;
     color_swap swap; /* empty in a table; indexed if the kind is exact */
     snapper snap;
     radial_field field;
+    vicinity *near;
+    ramp_move *ramps;
+    adjusting adjust;
     lut_table table;
     palut_interp interp; /* of the table; unstated only if neither the user nor the file said */
     palut_lut_info file; /* all zero if it came from none */
 };
+
+/* Whether its rule has a kernel of its own, for many colours at once. */
+static inline bool lut_has_kernel(const palut_lut *lut) {
+    return lut->kind == LUT_NEAREST || lut->kind == LUT_SMOOTH;
+}
 
 /* LUTs that apply in turn. */
 typedef struct lut_chain {
@@ -29,9 +55,16 @@ palut_status lut_deliver(palut_status status, palut_lut *made, palut_lut **lut);
 
 /* Gives a LUT whose swap is complete its rule for other colours. See smooth_fit for `pulls`. */
 palut_status lut_set_mode(palut_context *context, palut_lut *lut, palut_swap_mode mode, bool pulls);
+/* The same, for every option of a swap. */
+palut_status lut_set_rule(palut_context *context, palut_lut *lut, const palut_swap_options *options,
+                          bool pulls);
+
+/* How a table is sampled when it is applied. */
+palut_interp lut_interp(const palut_lut *lut);
 
 /* `interp` says how to sample a table, and must be stated. */
 void lut_map(const palut_lut *lut, palut_interp interp, real_color *colors, size_t count);
+void adjust_map(const adjusting *adjust, real_color *colors, size_t count);
 /* Interpolates every table that was not meant for nearest sampling. */
 void chain_map(lut_chain chain, real_color *colors, size_t count);
 

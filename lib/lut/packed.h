@@ -20,4 +20,15 @@ static inline void store_rgb_line(uint8_t *line, const uint32_t *colors) {
     store_rgb(line + 3 * 255, colors[255]);
 }
 
+enum { BLOCK_PIXELS = 16 };
+
+/* Of a block of RGBA pixels. */
+static inline bool is_one_color(const uint8_t *block) {
+    const uint64_t pair = load_le32(block) * UINT64_C(0x100000001);
+    uint64_t differences = 0;
+    for (size_t i = 0; i < BLOCK_PIXELS / 2; i++)
+        differences |= load_le64(block + 8 * i) ^ pair;
+    return differences == 0;
+}
+
 #endif

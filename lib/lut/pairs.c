@@ -11,6 +11,7 @@
 typedef struct pairing {
     const palut_color *from, *to;
     size_t count;
+    bool to_one;              /* `to` is one colour, the partner of all */
     const palut_image *image; /* either of the two; NULL for palettes */
     bool pulls;               /* there is no reference, and `from` is `to` */
 } pairing;
@@ -35,13 +36,17 @@ static place_name name_place(const pairing *pairs, size_t place) {
     return name;
 }
 
+static palut_color partner_at(const pairing *pairs, size_t place) {
+    return pairs->to[pairs->to_one ? 0 : place];
+}
+
 static bool is_visible(const pairing *pairs, size_t place) {
-    return pairs->from[place].a != 0 && pairs->to[place].a != 0;
+    return pairs->from[place].a != 0 && partner_at(pairs, place).a != 0;
 }
 
 static vote vote_at(const pairing *pairs, size_t place) {
     return (vote){color_pack(pairs->from[place]) & RGB_MASK,
-                  color_pack(pairs->to[place]) & RGB_MASK, (uint32_t)place};
+                  color_pack(partner_at(pairs, place)) & RGB_MASK, (uint32_t)place};
 }
 
 static palut_status fail_conflict(palut_context *context, const pairing *pairs, size_t second) {
@@ -52,8 +57,9 @@ static palut_status fail_conflict(palut_context *context, const pairing *pairs, 
     return fail_for(
         context, "several-partners", PALUT_ERROR_MISMATCH, "%s becomes %s at %s but %s at %s",
         color_to_name(color_opaque(pairs->from[first])).text,
-        color_to_name(color_opaque(pairs->to[first])).text, name_place(pairs, first).text,
-        color_to_name(color_opaque(pairs->to[second])).text, name_place(pairs, second).text);
+        color_to_name(color_opaque(partner_at(pairs, first))).text, name_place(pairs, first).text,
+        color_to_name(color_opaque(partner_at(pairs, second))).text,
+        name_place(pairs, second).text);
 }
 
 static palut_status pair_strictly(palut_context *context, const pairing *pairs, color_swap *swap) {
@@ -126,22 +132,35 @@ static palut_status pair_by_majority(palut_context *context, const pairing *pair
 
 static void warn_of_alpha(const palut_context *context, const pairing *pairs) {
     for (size_t place = 0; place < pairs->count; place++) {
-        if (pairs->from[place].a != pairs->to[place].a) {
+        const uint8_t alpha = partner_at(pairs, place).a;
+        if (pairs->from[place].a != alpha && !(pairs->to_one && alpha == UINT8_MAX)) {
             warning(context, "alpha changes from %d to %d at %s, which a LUT cannot hold",
-                    pairs->from[place].a, pairs->to[place].a, name_place(pairs, place).text);
+                    pairs->from[place].a, alpha, name_place(pairs, place).text);
             return;
         }
     }
 }
 
+static palut_status check_options(palut_context *context, const palut_swap_options *options) {
+    if (options->mode > PALUT_SWAP_RAMP)
+        return fail(context, PALUT_ERROR_ARGUMENT, "no such mode");
+    if (options->tolerance && options->mode != PALUT_SWAP_EXACT)
+        return fail(context, PALUT_ERROR_ARGUMENT, "a tolerance is for the exact mode");
+    if (!(options->spread >= 0 && options->spread <= 360) ||
+        (options->spread > 0 && options->mode != PALUT_SWAP_RAMP))
+        return fail(context, PALUT_ERROR_ARGUMENT, "a spread is up to 360, and for the ramp mode");
+    return PALUT_OK;
+}
+
 static palut_status lut_from_pairs(palut_context *context, const pairing *pairs,
                                    const palut_swap_options *options, palut_lut **lut) {
+    TRY(check_options(context, options));
     palut_lut *made;
     TRY(lut_new(context, &made));
     palut_status status =
         (options->majority ? pair_by_majority : pair_strictly)(context, pairs, &made->swap);
     if (status == PALUT_OK)
-        status = lut_set_mode(context, made, options->mode, pairs->pulls);
+        status = lut_set_rule(context, made, options, pairs->pulls);
     if (status == PALUT_OK)
         warn_of_alpha(context, pairs);
     return lut_deliver(status, made, lut);
@@ -150,17 +169,19 @@ static palut_status lut_from_pairs(palut_context *context, const pairing *pairs,
 palut_status palut_lut_from_palettes(palut_context *context, const palut_palette *from,
                                      const palut_palette *to, const palut_swap_options *options,
                                      palut_lut **lut) {
-    if (!from && options->mode == PALUT_SWAP_EXACT)
+    if (!from && (options->mode == PALUT_SWAP_EXACT || options->mode == PALUT_SWAP_RAMP))
         return fail(context, PALUT_ERROR_ARGUMENT, "%s needs %s, or else %s",
                     term_for(context, "to", "an edited palette"),
                     term_for(context, "from", "a reference"),
                     term_for(context, "inexact-modes", "the nearest or smooth mode"));
-    if (from && from->size != to->size)
+    const bool to_one = from && from->size > 1 && to->size == 1;
+    if (from && from->size != to->size && !to_one)
         return fail(context, PALUT_ERROR_MISMATCH,
                     "the reference palette has %zu entries but the edited one has %zu, so entry "
                     "%zu has no partner",
                     from->size, to->size, min_size(from->size, to->size));
-    const pairing pairs = {(from ? from : to)->colors, to->colors, to->size, .pulls = !from};
+    const pairing pairs = {(from ? from : to)->colors, to->colors, (from ? from : to)->size, to_one,
+                           .pulls = !from};
     return lut_from_pairs(context, &pairs, options, lut);
 }
 
@@ -184,7 +205,7 @@ palut_status palut_lut_from_images(palut_context *context, const palut_image *fr
                         "the two images differ in the number, size or place of their frames");
     palut_color *before = image_all_pixels(from);
     palut_color *after = image_all_pixels(to);
-    const pairing pairs = {before, after, from->pixel_count, from};
+    const pairing pairs = {before, after, from->pixel_count, .image = from};
     const palut_status status =
         before && after ? lut_from_pairs(context, &pairs, options, lut) : fail_memory(context);
     free(before);

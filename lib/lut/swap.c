@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { PAGE_COLORS = 64, PAGE_COUNT = (RGB_MASK + 1) / PAGE_COLORS, BLOCK_PIXELS = 16 };
+enum { PAGE_COLORS = 64, PAGE_COUNT = (RGB_MASK + 1) / PAGE_COLORS };
 
 bool swap_add(color_swap *swap, uint32_t source, uint32_t partner) {
     uint8_t rgb[3];
@@ -52,14 +52,6 @@ palut_status swap_index(palut_context *context, color_swap *swap) {
 
 uint32_t swap_color(const color_swap *swap, uint32_t rgb) {
     return rgb ^ swap->deltas[delta_place(swap->pages, rgb)];
-}
-
-static inline bool is_one_color(const uint8_t *block) {
-    const uint64_t pair = load_le32(block) * UINT64_C(0x100000001);
-    uint64_t differences = 0;
-    for (size_t i = 0; i < BLOCK_PIXELS / 2; i++)
-        differences |= load_le64(block + 8 * i) ^ pair;
-    return differences == 0;
 }
 
 /* Most of a sprite sheet is one transparent colour, so a block of RGBA often needs one look-up.

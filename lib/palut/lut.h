@@ -25,18 +25,33 @@ typedef enum palut_interp {
 } palut_interp;
 
 /* What becomes of a colour that is not named: it stays, snaps to the partner of the nearest named
- * colour, or follows the named colours around it. */
+ * colour, follows the named colours around it, or follows the one of which it is a shade. */
 typedef enum palut_swap_mode {
     PALUT_SWAP_EXACT,
     PALUT_SWAP_NEAREST,
-    PALUT_SWAP_SMOOTH
+    PALUT_SWAP_SMOOTH,
+    PALUT_SWAP_RAMP
 } palut_swap_mode;
 
 typedef struct palut_swap_options {
     bool majority; /* a colour with several partners takes the commonest, instead of failing */
     palut_swap_mode mode;
+    uint8_t tolerance; /* in exact mode: levels, in every channel, by which a colour may miss */
+    double spread;     /* in ramp mode: a family's width in degrees of hue; default: by its hue */
     palut_room room;
 } palut_swap_options;
+
+/* Changes in Oklch, made in this order. A result outside sRGB gives up chroma. */
+typedef struct palut_adjustment {
+    double hue;                   /* a turn in degrees */
+    double saturation, lightness; /* gains: -1 leaves none, 0 all, and 1 twice as much */
+    palut_color tint;
+    double tint_amount; /* from 0 to 1 */
+    /* If not NULL, the LUT changes no other colours. For a ramp from one named colour, these are
+     * its shades, whatever they look like, and the named colour need not be among them. */
+    const palut_palette *only;
+    palut_room room;
+} palut_adjustment;
 
 /* What is unstated is taken from the file. */
 typedef struct palut_lut_decode_options {
@@ -64,8 +79,8 @@ typedef struct palut_lut_info {
     palut_room room;
 } palut_lut_info;
 
-/* Sends each entry of `from` to the entry of `to` at the same position. If `from` is NULL, pulls
- * colours towards `to`, which takes a mode other than exact. */
+/* Sends each entry of `from` to the entry of `to` at the same position, or to its only one. If
+ * `from` is NULL, pulls colours towards `to`, which takes the nearest or smooth mode. */
 palut_status palut_lut_from_palettes(palut_context *context, const palut_palette *from,
                                      const palut_palette *to, const palut_swap_options *options,
                                      palut_lut **lut);
@@ -73,6 +88,10 @@ palut_status palut_lut_from_palettes(palut_context *context, const palut_palette
 palut_status palut_lut_from_images(palut_context *context, const palut_image *from,
                                    const palut_image *to, const palut_swap_options *options,
                                    palut_lut **lut);
+/* Replaces `*lut` by a LUT that also makes the adjustment, and then moves each colour only
+ * `strength` (0 to 1) of the whole way. `*lut` may be NULL, for the adjustment alone. */
+palut_status palut_lut_adjust(palut_context *context, const palut_adjustment *adjustment,
+                              double strength, palut_lut **lut);
 /* Reads any layout, and fails if the content leaves it in doubt. */
 palut_status palut_lut_decode(palut_context *context, palut_bytes bytes,
                               const palut_lut_decode_options *options, palut_lut **lut);
@@ -89,6 +108,9 @@ palut_status palut_lut_encode(palut_context *context, const palut_lut *const *ch
 /* Moves each colour `strength` (0 to 1) of the way, and says whether any pixel changed. */
 palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, double strength,
                              palut_image *image, bool *changed);
+/* The same for the entries of a palette, which keep their names. */
+palut_status palut_lut_apply_palette(palut_context *context, const palut_lut *lut, double strength,
+                                     palut_palette *palette, bool *changed);
 /* As palut_lut_apply at full strength. In place, and without allocating, so that an engine can call
  * it on its own buffer. */
 palut_status palut_lut_map(palut_context *context, const palut_lut *lut, palut_color *colors,
@@ -96,3 +118,22 @@ palut_status palut_lut_map(palut_context *context, const palut_lut *lut, palut_c
 void palut_lut_free(palut_lut *lut);
 /* As palut-formats(5) spells it; that of the default for PALUT_LUT_UNSTATED. */
 const char *palut_lut_layout_name(palut_lut_layout layout);
+
+#define PALUT_MAX_MOVES 1024
+
+/* An RGB value, what it first became, and how many of its pixels changed. */
+typedef struct palut_move {
+    palut_color from, to;
+    uint64_t pixels;
+} palut_move;
+
+typedef struct palut_changes {
+    uint64_t pixels;                   /* as stored: in all frames, and transparent ones too */
+    size_t colors;                     /* the distinct RGB values that those had */
+    palut_move moves[PALUT_MAX_MOVES]; /* the first of them, in the order of the pixels */
+    palut_room room;
+} palut_changes;
+
+/* For an image and a recoloured copy of it. */
+palut_status palut_image_compare(palut_context *context, const palut_image *before,
+                                 const palut_image *after, palut_changes *changes);

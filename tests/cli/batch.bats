@@ -159,7 +159,7 @@ palut: missing.png: cannot read: No such file or directory" ]
     png make a.png B
     swap --json -d out b.png a.png >report
     gives '[{"input":"b.png","output":"out/b.png","changed":true},{"input":"a.png","output":"out/a.png","changed":false}]' \
-        jq -c .files report
+        jq -c '.files | map({input, output, changed})' report
     swap --json --dry-run -d out b.png >report
     gives '[{"input":"b.png","output":"out/b.png"}]' jq -c .files report
 }

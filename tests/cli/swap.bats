@@ -144,7 +144,7 @@ swap() {
     says 1 "#ff0000 becomes #00ff00 at pixel (0, 0) but #0000ff at pixel (1, 0)*--majority" \
         swap in.png after.png
     says 1 "#00ff00 at entry 0 but #0000ff at entry 1" swap '#ff0000,#ff0000' '#00ff00,#0000ff'
-    says 1 "has 2 entries but the edited one has 1" swap '#ff0000,#00ff00' '#0000ff'
+    says 1 "has 3 entries but the edited one has 2" swap '#ff0000,#00ff00,#000000' '#0000ff,#ffffff'
     [ ! -e out.png ]
     palut apply-lut --from in.png --to after.png --majority -o out.png in.png
     gives "0000ff,0000ff 0000ff,0000ff" png pixels out.png

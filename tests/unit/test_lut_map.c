@@ -67,6 +67,21 @@ static void swaps_map_in_place_and_keep_alpha(void **state) {
     check_map(*state, swap_in_mode(*state, PALUT_SWAP_EXACT), exact, 3);
     check_map(*state, swap_in_mode(*state, PALUT_SWAP_NEAREST), nearest, 3);
     check_map(*state, swap_in_mode(*state, PALUT_SWAP_SMOOTH), exact, 2);
+    check_map(*state, swap_in_mode(*state, PALUT_SWAP_RAMP), exact, 2);
+}
+
+static void adjustments_map_in_place_and_keep_alpha(void **state) {
+    const palut_color flashed[] = {{255, 255, 255, 7}, {255, 255, 255, 0}, {255, 255, 255, 255}};
+    const palut_color halved[] = {{128, 0, 128, 7}, {8, 8, 8, 0}, {250, 5, 5, 255}};
+    palut_lut *lut = NULL;
+    const palut_adjustment flash = {.tint = {255, 255, 255, 255}, .tint_amount = 1};
+    assert_ok(palut_lut_adjust(*state, &flash, 1, &lut));
+    check_map(*state, lut, flashed, 3);
+    lut = swap_in_mode(*state, PALUT_SWAP_EXACT);
+    assert_int_equal(palut_lut_adjust(*state, &(palut_adjustment){.saturation = -2}, 1, &lut),
+                     PALUT_ERROR_ARGUMENT);
+    assert_ok(palut_lut_adjust(*state, &(palut_adjustment){0}, 0.5, &lut));
+    check_map(*state, lut, halved, 3);
 }
 
 static palut_lut *read_lut(palut_context *context, const char *text, palut_interp interp) {
@@ -90,6 +105,7 @@ static void tables_map_in_place_and_keep_alpha(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         context_test(swaps_map_in_place_and_keep_alpha),
+        context_test(adjustments_map_in_place_and_keep_alpha),
         context_test(tables_map_in_place_and_keep_alpha),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
