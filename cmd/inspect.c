@@ -45,7 +45,8 @@ static bool inspect_other(job *task, inspection *found) {
         return load_palette(self, task->input, &found->palette);
     return succeeded(self, palut_lut_identify(self->context, task->bytes, &found->lut)) &&
            (found->lut.layout != PALUT_LUT_UNSTATED ||
-            succeeded(self, palut_palette_decode(self->context, task->bytes, &found->palette)));
+            succeeded(self, palut_palette_decode_named(self->context, task->bytes, task->input,
+                                                       &found->palette)));
 }
 
 static int by_color_then_place(const void *first, const void *second) {

@@ -56,7 +56,8 @@ static bool palette_of(worker *self, const swap_side *side, palut_palette **pale
     if (!side->bytes.data)
         return load_palette(self, side->argument, palette);
     self->subject = side->argument;
-    return succeeded(self, palut_palette_decode(self->context, side->bytes, palette));
+    return succeeded(
+        self, palut_palette_decode_named(self->context, side->bytes, side->argument, palette));
 }
 
 static bool have_one_size(const swap_side *from, const swap_side *to) {

@@ -134,9 +134,10 @@ bool recolor_input(job *task, palut_image *image, bool last, recoloring *work) {
     if (image)
         return recolor_image(task, image, last, work);
     palut_palette *palette = NULL;
-    const bool ok = succeeded(task->worker,
-                              palut_palette_decode(task->worker->context, task->bytes, &palette)) &&
-                    recolor_entries(task, palette, work);
+    const bool ok =
+        succeeded(task->worker, palut_palette_decode_named(task->worker->context, task->bytes,
+                                                           task->input, &palette)) &&
+        recolor_entries(task, palette, work);
     palut_palette_free(palette);
     return ok;
 }

@@ -96,6 +96,19 @@ bool span_is(span text, const char *word) {
     return span_take_prefix(&text, word) && span_size(text) == 0;
 }
 
+bool span_is_one_of(span text, const char *words) {
+    for (span rest = span_of(words); span_size(rest);) {
+        const span word = span_take_word(&rest);
+        size_t same = 0;
+        while (span_size(word) == span_size(text) && same < span_size(word) &&
+               ascii_lower(word.at[same]) == ascii_lower(text.at[same]))
+            same++;
+        if (same == span_size(word))
+            return true;
+    }
+    return false;
+}
+
 bool span_to_uint(span text, uint32_t max, uint32_t *value) {
     uint64_t number = 0;
     for (const char *at = text.at; at < text.end; at++) {

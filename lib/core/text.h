@@ -34,6 +34,7 @@ span span_take_field(span *text, char separator);
 /* Takes `prefix` off `text` if it is there. Like span_is, it ignores letter case. */
 bool span_take_prefix(span *text, const char *prefix);
 bool span_is(span text, const char *word);
+bool span_is_one_of(span text, const char *words); /* which have spaces between */
 
 /* Each accepts the whole span or nothing. */
 bool span_to_uint(span text, uint32_t max, uint32_t *value);

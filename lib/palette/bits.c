@@ -26,14 +26,14 @@ unsigned sample_to_level(uint8_t sample, unsigned depth) {
                     2 * sample > level_to_sample(below, depth) + level_to_sample(below + 1, depth));
 }
 
-static uint8_t snap(uint8_t sample, unsigned depth) {
+uint8_t sample_snap(uint8_t sample, unsigned depth) {
     return level_to_sample(sample_to_level(sample, depth), depth);
 }
 
 palut_color color_snap(palut_color color, palut_bits bits) {
     const uint8_t *depth = depths[bits];
-    return (palut_color){snap(color.r, depth[0]), snap(color.g, depth[1]), snap(color.b, depth[2]),
-                         color.a};
+    return (palut_color){sample_snap(color.r, depth[0]), sample_snap(color.g, depth[1]),
+                         sample_snap(color.b, depth[2]), color.a};
 }
 
 palut_status bits_check(palut_context *context, palut_bits bits) {

@@ -1,5 +1,6 @@
 /* Palettes given in place: a list of colours, or the name of a classic. palut-formats(5) credits
  * those who made them. */
+#include "palette/literal.h"
 #include "palette/palette.h"
 
 typedef struct builtin_palette {
@@ -35,9 +36,10 @@ static const builtin_palette builtins[] = {
 
 static palut_status parse_list(palut_context *context, span list, palut_palette *palette) {
     do {
-        const span field = span_take_field(&list, ',');
+        const span field = span_trim(take_literal(&list, ","));
+        span_take_prefix(&list, ",");
         palut_color color;
-        if (!span_to_color(field, &color))
+        if (!literal_to_color(field, &color))
             return fail(context, PALUT_ERROR_ARGUMENT,
                         "'%.*s' is not a colour; write #rrggbb or #rrggbbaa", SPAN_QUOTE(field));
         TRY(palette_append(context, palette, color));

@@ -67,6 +67,31 @@ span name_from_utf16(const uint8_t *units, size_t count, name_text *room) {
     return (span){room->bytes, end};
 }
 
+/* What follows a backslash. The letters stand for control characters, which become spaces. */
+static uint32_t take_escape(span *text) {
+    const uint32_t c = take_character(text);
+    if (c != 'u' || span_size(*text) < 4)
+        return c >= 'a' && c <= 'z' ? ' ' : c;
+    char digits[] = "00xxxx";
+    memcpy(digits + 2, text->at, 4);
+    text->at += 4;
+    palut_color bytes;
+    return span_to_color(span_of(digits), &bytes) ? (uint32_t)bytes.g << 8 | bytes.b : REPLACEMENT;
+}
+
+span name_from_json(span text, name_text *room) {
+    char *end = room->bytes;
+    for (size_t i = 0; i < MAX_NAME_CHARACTERS && span_size(text); i++) {
+        uint32_t c = take_character(&text);
+        if (c == '\\' && span_size(text))
+            c = take_escape(&text);
+        if ((c & ~0x3ffU) == HIGH_HALF && span_size(text) > 1 && span_take_prefix(&text, "\\"))
+            c = PAST_16_BITS + ((c & 0x3ff) << 10 | (take_escape(&text) & 0x3ff));
+        end = put_character(end, c);
+    }
+    return (span){room->bytes, end};
+}
+
 uint16_t name_utf16_units(const char *name) {
     size_t units = 1;
     for (span rest = span_of(name); span_size(rest);)

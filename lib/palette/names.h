@@ -20,6 +20,9 @@ span name_from_utf16(const uint8_t *units, size_t count, name_text *room);
 uint16_t name_utf16_units(const char *name);
 void name_put_utf16(buffer *out, const char *name);
 
+/* Undoes the escapes of a JSON string. */
+span name_from_json(span text, name_text *room);
+
 /* True if no character is faulty, or the U+FFFD that stands for a faulty one. */
 bool is_utf8(span text);
 

@@ -31,15 +31,22 @@ palut_status palette_append(palut_context *context, palut_palette *palette, palu
     return PALUT_OK;
 }
 
-palut_status palette_append_named(palut_context *context, palut_palette *palette, palut_color color,
-                                  span name) {
-    TRY(palette_append(context, palette, color));
+palut_status palette_name_entry(palut_context *context, palut_palette *palette, size_t index,
+                                span name) {
     if (span_size(name) == 0)
         return PALUT_OK;
     if (!palette->entry_names)
         palette->entry_names = calloc(palette->capacity, sizeof *palette->entry_names);
-    return palette->entry_names ? name_new(context, name, &palette->entry_names[palette->size - 1])
-                                : fail_memory(context);
+    if (!palette->entry_names)
+        return fail_memory(context);
+    free(palette->entry_names[index]);
+    return name_new(context, name, &palette->entry_names[index]);
+}
+
+palut_status palette_append_named(palut_context *context, palut_palette *palette, palut_color color,
+                                  span name) {
+    TRY(palette_append(context, palette, color));
+    return palette_name_entry(context, palette, palette->size - 1, name);
 }
 
 palut_status palette_set_name(palut_context *context, palut_palette *palette, span name) {

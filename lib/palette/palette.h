@@ -20,6 +20,8 @@ palut_status palette_append(palut_context *context, palut_palette *palette, palu
 /* An empty name is no name. */
 palut_status palette_append_named(palut_context *context, palut_palette *palette, palut_color color,
                                   span name);
+palut_status palette_name_entry(palut_context *context, palut_palette *palette, size_t index,
+                                span name);
 palut_status palette_set_name(palut_context *context, palut_palette *palette, span name);
 /* With its names. `palette` may be NULL, for an empty one. */
 palut_status palette_copy(palut_context *context, const palut_palette *palette,

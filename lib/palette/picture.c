@@ -49,7 +49,8 @@ static likeness weigh_repeats(const palut_palette *cells, size_t columns, const 
         if (!color_equal(cells->colors[x], census_color(colors, filler)) &&
             is_plain_column(cells, x, columns))
             drawn -= cells->size / columns - 1;
-    if (cells->size >= LEAST_ART_CELLS && distinct > 1 && drawn >= 2 * (distinct - 1))
+    const size_t quarters = cells->size > MAX_INDEXED ? 5 : 8; /* of a cell for each colour */
+    if (cells->size >= LEAST_ART_CELLS && distinct > 1 && 4 * drawn >= quarters * (distinct - 1))
         return LIKE_ART;
     const size_t used = unpadded_size(cells->colors, cells->size);
     return 4 * (used - distinct) >= used || (used > MAX_INDEXED && used > distinct) ? LIKE_EITHER

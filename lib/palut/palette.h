@@ -44,11 +44,14 @@ palut_status palut_palette_parse(palut_context *context, const char *text, palut
 /* Reads any format of palut-formats(5), recognised by content. */
 palut_status palut_palette_decode(palut_context *context, palut_bytes bytes,
                                   palut_palette **palette);
+/* The same, but the extension of `path` settles what content cannot. `path` may be NULL. */
+palut_status palut_palette_decode_named(palut_context *context, palut_bytes bytes, const char *path,
+                                        palut_palette **palette);
 /* What palut_palette_decode makes of a picture: its swatches, else its own table or its colours. */
 palut_status palut_palette_from_image(palut_context *context, const palut_image *image,
                                       palut_palette **palette);
 /* In these two, `format` is a format's name in palut-formats(5), such as "gpl". Encoding fails if
- * the format cannot hold every entry as it is. */
+ * the format cannot hold every entry; one with fewer bits a channel rounds, with a warning. */
 palut_status palut_palette_decode_as(palut_context *context, palut_bytes bytes, const char *format,
                                      palut_palette **palette);
 palut_status palut_palette_encode(palut_context *context, const palut_palette *palette,

@@ -8,15 +8,6 @@ convert() {
     palut convert-palette "$@"
 }
 
-# bytes FILE HEX...
-bytes() {
-    "$PYTHON" -c 'import sys; open(sys.argv[1], "wb").write(bytes.fromhex("".join(sys.argv[2:])))' "$@"
-}
-
-hex_of() {
-    od -An -v -tx1 "$1" | tr -d ' \n'
-}
-
 @test "a GIMP palette with tabs and 730 colours, named .pal" {
     awk 'BEGIN { print "GIMP Palette"; for (i = 0; i < 730; i++) printf "%d\t%d\t7\t%d\n", i % 256, i / 256, i }' >x.pal
     awk 'BEGIN { for (i = 0; i < 730; i++) printf "%02x%02x07\n", i % 256, i / 256 }' >expected
@@ -160,7 +151,7 @@ assert json.load(open("out.json", encoding="utf-8")) == {"name": "x */ 9 9 9",
 }
 
 @test "no binary format goes to a terminal" {
-    for format in riff act raw ase aco png; do
+    for format in riff act raw vga bgr555 ase aco png; do
         run -2 on_terminal "$PALUT" convert-palette -F $format pico8
     done
     run -0 on_terminal "$PALUT" convert-palette -F gpl pico8

@@ -159,7 +159,7 @@ extract() {
     says 2 "--shard cannot go with --in-place" palut extract-palette --shard 1/2 -i -B 1.hex a.png
 }
 
-@test "a JSON palette is named for what it is" {
-    palut convert-palette -o out.json db16
-    says 1 "writes palettes as JSON and C but does not read them" palut extract-palette out.json
+@test "a palette in C is named for what it is" {
+    palut convert-palette -o out.h db16
+    says 1 "writes palettes as C but does not read them" palut extract-palette out.h
 }

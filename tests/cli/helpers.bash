@@ -46,3 +46,12 @@ on_terminal() {
     "$PYTHON" -c 'import os, pty, sys
 sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))' "$@" </dev/null
 }
+
+# bytes FILE HEX...
+bytes() {
+    "$PYTHON" -c 'import sys; open(sys.argv[1], "wb").write(bytes.fromhex("".join(sys.argv[2:])))' "$@"
+}
+
+hex_of() {
+    od -An -v -tx1 "$1" | tr -d ' \n'
+}

@@ -81,7 +81,7 @@ static void a_faulty_line_is_named_and_never_skipped(void **state) {
     } cases[] = {{"000000\n#ff00\n", 2},
                  {"000000\n\n#gg0000\n", 3},
                  {"000000\n#ffffgg\n", 2},
-                 {"000000\n#fff\n", 2},
+                 {"000000\nfff\n", 2},
                  {"000000 black\n", 1},
                  {"000000;ffffff\n", 1},
                  {";paint.net\nff0000001\n", 2},

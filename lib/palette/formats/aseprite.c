@@ -10,6 +10,7 @@ static palut_status read_aseprite(palut_context *context, palut_bytes bytes,
         return fail(context, PALUT_ERROR_FORMAT, "not an Aseprite sprite");
     palut_sprite *sprite;
     TRY(palut_sprite_open(context, bytes, &sprite));
+    palette->taken_from = "picture";
     sprite_palette own = {0};
     palut_status status = sprite_palette_at(context, sprite, 0, &own);
     for (size_t i = 0; status == PALUT_OK && i < own.size; i++)

@@ -1,16 +1,17 @@
 /* One rrggbb or rrggbbaa a line. */
 #include "palette/formats/format.h"
-
-#include <string.h>
+#include "palette/literal.h"
 
 static span take_value(span *line) {
-    span value = {line->at, line->at};
-    while (value.end < line->end && !strchr(" \t,", *value.end))
-        value.end++;
-    *line = span_trim((span){value.end, line->end});
+    const span value = take_literal(line, " \t,");
+    *line = span_trim(*line);
     span_take_prefix(line, ",");
     *line = span_trim(*line);
     return value;
+}
+
+bool starts_with_color(span line) {
+    return literal_to_color(take_value(&line), &(palut_color){0});
 }
 
 /* Lists that are copied from a page have several colours a line. */
@@ -20,7 +21,7 @@ static palut_status read_hex(palut_context *context, palut_bytes bytes, palut_pa
     for (span line; text_next_line(&reader, &line);) {
         for (span rest = line; !is_comment(rest);) {
             palut_color color;
-            if (!span_to_color(take_value(&rest), &color))
+            if (!literal_to_color(take_value(&rest), &color))
                 return fail_at(
                     context, reader.line, "%s'%.*s' is not a colour; write rrggbb or rrggbbaa%s",
                     palette->size ? "" : "not a PNG image or a palette: ", SPAN_QUOTE(line),

@@ -1,5 +1,79 @@
-/* JSON for build scripts. Written only. */
+/* palut's JSON for build scripts. Lospec's is read too, and any that has colours as strings. */
 #include "palette/formats/format.h"
+#include "palette/formats/scan.h"
+#include "palette/names.h"
+
+#include <ctype.h>
+
+static bool is_json(palut_bytes bytes) {
+    span line = first_line(bytes);
+    if (!span_take_prefix(&line, "["))
+        return span_take_prefix(&line, "{");
+    line = span_trim(line);
+    return span_size(line) == 0 || !isalpha((uint8_t)*line.at); /* or it is a CSS selector */
+}
+
+/* Under these keys every value is a colour, with or without a #. */
+static bool holds_only_colors(span key) {
+    return span_size(key) == 0 || span_is_one_of(key, "colors colours colorsArray palette hex") ||
+           (span_take_prefix(&key, "base") && span_size(key) == 2);
+}
+
+static palut_status read_value(palut_context *context, span key, token value, size_t depth,
+                               palut_palette *palette) {
+    if (span_is_one_of(key, "name title scheme") && depth == 1 && value.kind == TOKEN_STRING)
+        return palette_set_name(context, palette, name_from_json(value.text, &(name_text){0}));
+    if (span_is_one_of(key, "name names title author description") ||
+        !(holds_only_colors(key) || token_is_meant_as_color(value)))
+        return PALUT_OK;
+    if (value.kind != TOKEN_STRING)
+        return fail_at(context, value.line, "%.*s is not a colour; write \"#rrggbb\"",
+                       SPAN_QUOTE(value.text));
+    palut_color color;
+    TRY(token_to_color(context, value, &color));
+    const bool names_it = !span_is_one_of(key, "colors colours colorsArray palette hex color");
+    name_text room;
+    return palette_append_named(context, palette, color,
+                                names_it ? name_from_json(key, &room) : span_of(""));
+}
+
+/* `scan` stands before the array of names. */
+static palut_status read_names(palut_context *context, scanner scan, palut_palette *palette) {
+    size_t index = 0;
+    name_text room;
+    for (token next; scan_next(&scan, &next) && !token_is_mark(next, "]}");) {
+        index += token_is_mark(next, ",");
+        if (next.kind == TOKEN_STRING && index < palette->size)
+            TRY(palette_name_entry(context, palette, index, name_from_json(next.text, &room)));
+    }
+    return PALUT_OK;
+}
+
+static palut_status read_json(palut_context *context, palut_bytes bytes, palut_palette *palette) {
+    scanner scan;
+    TRY(scan_open(context, bytes, &scan));
+    scanner names = {.reader.rest = span_of(""), .line = span_of("")};
+    span key = span_of("");
+    size_t depth = 0;
+    for (token next; scan_next(&scan, &next);) {
+        if (next.kind == TOKEN_MARK) {
+            depth += token_is_mark(next, "{[");
+            depth -= token_is_mark(next, "}]");
+            continue;
+        }
+        if (next.kind == TOKEN_KEY)
+            key = next.text;
+        else
+            TRY(read_value(context, key, next, depth, palette));
+        if (next.kind == TOKEN_KEY && depth == 1 && span_is(key, "names"))
+            names = scan;
+        if (!span_is_one_of(key, "name colors names"))
+            palette->taken_from = "document";
+    }
+    if (depth != 0)
+        return fail_at(context, scan.reader.line, "the JSON is cut short, or a bracket is missing");
+    return read_names(context, names, palette);
+}
 
 static void put_name(buffer *out, const char *name) {
     buffer_print(out, name ? "\"" : "null");
@@ -28,4 +102,7 @@ const palette_format json_format = {.name = "json",
                                     .extensions = {"json"},
                                     .is_text = true,
                                     .holds_alpha = true,
+                                    .evidence = BY_TEXT,
+                                    .recognize = is_json,
+                                    .read = read_json,
                                     .write = write_json};

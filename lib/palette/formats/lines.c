@@ -3,14 +3,22 @@
 
 #include <ctype.h>
 
+/* It reads no further, so that recognising a format costs nothing on a long file. */
 span first_line(palut_bytes bytes) {
-    palut_context quiet = {0};
-    text_reader reader;
-    if (text_open(&quiet, bytes, &reader) == PALUT_OK)
-        for (span line; text_next_line(&reader, &line);)
-            if (!is_comment(line))
-                return line;
+    const char *text = (const char *)bytes.data;
+    text_reader reader = {.rest = {text, text + bytes.size}};
+    span_take_prefix(&reader.rest, "\xef\xbb\xbf");
+    for (span line; text_next_line(&reader, &line);)
+        if (!is_comment(line))
+            return line;
     return span_of("");
+}
+
+bool mentions(span text, const char *word) {
+    for (; span_size(text); text.at++)
+        if (span_take_prefix(&text, word))
+            return true;
+    return false;
 }
 
 /* "#sky" is a comment, but "#ff00", "#gg0000" and "#ffffgg" are colours gone wrong, and to skip one

@@ -38,13 +38,6 @@ bool resembles_paintnet(const palut_palette *palette) {
     return starts_opaque(&rows);
 }
 
-static bool mentions(span line, const char *word) {
-    for (; span_size(line); line.at++)
-        if (span_take_prefix(&line, word))
-            return true;
-    return false;
-}
-
 typedef struct verdict {
     bool alpha_first, in_doubt;
 } verdict;
@@ -62,47 +55,12 @@ static verdict weigh_rows(const row_survey *rows, bool has_comment) {
     return (verdict){rows->firsts <= rows->lasts, true};
 }
 
-static verdict judge(palut_bytes bytes) {
-    text_reader reader;
-    if (text_open(&(palut_context){0}, bytes, &reader) != PALUT_OK)
-        return (verdict){false};
-    row_survey rows = {0};
-    bool has_comment = false;
-    for (span line; text_next_line(&reader, &line);) {
-        if (*line.at == ';' && (mentions(line, "paint.net") || mentions(line, "aarrggbb")))
-            return (verdict){true};
-        has_comment |= *line.at == ';';
-        if (is_comment(line))
-            continue;
-        const span value = span_take_field(&line, ';');
-        palut_color row;
-        if (span_size(value) != 8 || !span_to_color(value, &row))
-            return (verdict){false};
-        survey_row(&rows, row);
-    }
-    return weigh_rows(&rows, has_comment);
+static bool is_paintnet_heading(span line) {
+    return *line.at == ';' && (mentions(line, "paint.net") || mentions(line, "aarrggbb"));
 }
 
-static void warn_of_alpha_place(const palut_context *context, const char *reading) {
-    warning(context,
-            "alpha could stand at either end of these colours, and they are read as %s; "
-            "write #rrggbbaa, or start with the line ';paint.net' for aarrggbb",
-            reading);
-}
-
-static void doubt_alpha_first(const palut_context *context) {
-    warn_of_alpha_place(context, "aarrggbb");
-}
-
-static void doubt_alpha_last(const palut_context *context) {
-    warn_of_alpha_place(context, "rrggbbaa");
-}
-
-format_guess guess_alpha_place(palut_bytes bytes) {
-    const verdict found = judge(bytes);
-    if (found.alpha_first)
-        return (format_guess){&paintnet_format, found.in_doubt ? doubt_alpha_first : NULL};
-    return (format_guess){&hex_format, found.in_doubt ? doubt_alpha_last : NULL};
+static palut_color move_alpha_last(palut_color row) {
+    return (palut_color){row.g, row.b, row.a, row.r};
 }
 
 static palut_status read_paintnet(palut_context *context, palut_bytes bytes,
@@ -119,10 +77,58 @@ static palut_status read_paintnet(palut_context *context, palut_bytes bytes,
                 return fail_at(context, reader.line, "'%.*s' is not a colour; write aarrggbb",
                                SPAN_QUOTE(value));
             TRY(palette_append(context, palette,
-                               span_size(value) < 8 ? row
-                                                    : (palut_color){row.g, row.b, row.a, row.r}));
+                               span_size(value) < 8 ? row : move_alpha_last(row)));
         }
     }
+    return PALUT_OK;
+}
+
+static palut_status read_again(palut_context *context, palut_bytes bytes,
+                               const palette_format *format, palut_palette *palette) {
+    palette->size = 0;
+    palette->format = format->name;
+    return format->read(context, bytes, palette);
+}
+
+static void place_alpha(const palut_context *context, verdict found, const palette_format *named,
+                        palut_palette *palette) {
+    if (found.in_doubt && (named == &hex_format || named == &paintnet_format))
+        found = (verdict){named == &paintnet_format};
+    if (found.in_doubt)
+        warning(context,
+                "alpha could stand at either end of these colours, and they are read as %s; "
+                "write #rrggbbaa, or start with the line ';paint.net' for aarrggbb",
+                found.alpha_first ? "aarrggbb" : "rrggbbaa");
+    palette->format = (found.alpha_first ? &paintnet_format : &hex_format)->name;
+    for (size_t i = 0; found.alpha_first && i < palette->size; i++)
+        palette->colors[i] = move_alpha_last(palette->colors[i]);
+}
+
+/* The rows are kept as they are weighed. A line that settles the format is nearly always the first,
+ * so that starting again from there costs nothing. */
+palut_status read_unmarked_text(palut_context *context, palut_bytes bytes,
+                                const palette_format *named, palut_palette *palette) {
+    text_reader reader;
+    TRY(text_open(context, bytes, &reader));
+    row_survey rows = {0};
+    bool has_comment = false;
+    for (span line; text_next_line(&reader, &line);) {
+        if (is_paintnet_heading(line))
+            return read_again(context, bytes, &paintnet_format, palette);
+        has_comment |= *line.at == ';';
+        if (span_take_prefix(&line, ";Palette Name:")) {
+            TRY(palette_set_name(context, palette, line));
+        } else if (!is_comment(line)) {
+            const span value = span_take_field(&line, ';');
+            palut_color row;
+            if (span_size(value) != 8 || !span_to_color(value, &row))
+                return read_again(context, bytes, &hex_format, palette);
+            survey_row(&rows, row);
+            TRY(palette_append(context, palette, row));
+        }
+    }
+    if (palette->size)
+        place_alpha(context, weigh_rows(&rows, has_comment), named, palette);
     return PALUT_OK;
 }
 
@@ -145,6 +151,5 @@ const palette_format paintnet_format = {.name = "paintnet",
                                         .extensions = {"txt"},
                                         .is_text = true,
                                         .holds_alpha = true,
-
                                         .read = read_paintnet,
                                         .write = write_paintnet};

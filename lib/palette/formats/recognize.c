@@ -1,17 +1,12 @@
 /* Tells a palette's format from its content. Hex text and tables of triples have no mark of their
- * own, so they come last, after all that is known to be something else. */
+ * own, so they come last, after all that is known to be something else. The extension settles
+ * only what content cannot. */
 #include "palette/formats/format.h"
 #include "palette/names.h"
 
 #include <string.h>
 
-static palut_status refuse_other(palut_context *context, palut_bytes bytes) {
-    if (has_mark(bytes, 4, "\xe0\xa5") && has_zero(bytes, 13))
-        return fail(context, PALUT_ERROR_FORMAT,
-                    "an Aseprite sprite, not an Adobe swatch file; in Aseprite, save its palette "
-                    "as .gpl or export it as PNG");
-    return refuse_foreign(context, bytes, "a PNG image or a palette");
-}
+enum { OPENING_BYTES = 1 << 15 }; /* more than any table that is known by its size */
 
 /* UTF-16 counts, and so does ASCII with a stray byte or two, so that they are refused as text, with
  * the cause, and never read as triples. A table of soft colours has no control bytes either, so
@@ -20,6 +15,7 @@ static bool is_text(palut_bytes bytes) {
     if ((has_mark(bytes, 0, "\xff\xfe") && has_zero(bytes, 3) && has_zero(bytes, 5)) ||
         (has_mark(bytes, 0, "\xfe\xff") && has_zero(bytes, 2) && has_zero(bytes, 4)))
         return true;
+    bytes.size = min_size(bytes.size, OPENING_BYTES);
     size_t ascii = 0;
     bool printable = true;
     bool has_lines = false;
@@ -46,20 +42,53 @@ static bool find_format(palut_bytes bytes, format_evidence evidence, format_gues
     return false;
 }
 
-palut_status recognize_format(palut_context *context, palut_bytes bytes, format_guess *guess) {
+static palut_status recognize_text(palut_context *context, palut_bytes bytes,
+                                   const palette_format *named, format_guess *guess) {
+    span start = first_line(bytes);
+    if (span_take_prefix(&start, "static const"))
+        return fail(context, PALUT_ERROR_FORMAT,
+                    "palut writes palettes as C but does not read them; use hex, gpl or json");
+    if (!find_format(bytes, BY_TEXT, guess))
+        *guess = (format_guess){
+            named && named->evidence == BY_TEXT && !starts_with_color(start) ? named : NULL};
+    return PALUT_OK;
+}
+
+/* Raw triples may be 6-bit or several tables, so their extension settles the least. */
+static palut_status recognize_table(palut_context *context, palut_bytes bytes,
+                                    const palette_format *named, format_guess *guess) {
+    const bool divides = bytes.size % 3 == 0;
+    if (named == &act_format && divides)
+        *guess = (format_guess){named};
+    else if (find_format(bytes, BY_SIZE, guess))
+        return PALUT_OK;
+    else if (named == &raw_format && divides)
+        *guess = (format_guess){named, named->doubt};
+    else if (packing_like(bytes))
+        return fail_for(context, "maybe-packed", PALUT_ERROR_FORMAT,
+                        "not a PNG image or a palette that palut knows, unless it is %s colours",
+                        packing_like(bytes));
+    else
+        return fail_for(context, divides ? "maybe-triples" : NULL, PALUT_ERROR_FORMAT,
+                        "not a PNG image or a palette that palut knows");
+    return PALUT_OK;
+}
+
+/* A few packed colours, or 6-bit triples, can pass for text, but hardly for a colour in hex. */
+static bool is_named_binary(palut_bytes bytes, const palette_format *named) {
+    return named && (named->evidence == BY_NAME || named == &vga_format) &&
+           !(is_text(bytes) && starts_with_color(first_line(bytes)));
+}
+
+palut_status recognize_format(palut_context *context, palut_bytes bytes,
+                              const palette_format *named, format_guess *guess) {
     if (bytes.size == 0)
         return fail(context, PALUT_ERROR_FORMAT, "the file is empty");
     if (find_format(bytes, BY_MARK, guess))
         return PALUT_OK;
-    TRY(refuse_other(context, bytes));
-    span start = first_line(bytes);
-    if (span_take_prefix(&start, "{") || span_take_prefix(&start, "static const"))
-        return fail(context, PALUT_ERROR_FORMAT,
-                    "palut writes palettes as JSON and C but does not read them; use hex or gpl");
-    if (is_text(bytes))
-        *guess = guess_alpha_place(bytes);
-    else if (!find_format(bytes, BY_SIZE, guess))
-        return fail_for(context, bytes.size % 3 ? NULL : "maybe-triples", PALUT_ERROR_FORMAT,
-                        "not a PNG image or a palette that palut knows");
+    TRY(refuse_foreign(context, bytes, "a PNG image or a palette"));
+    if (!is_named_binary(bytes, named))
+        return (is_text(bytes) ? recognize_text : recognize_table)(context, bytes, named, guess);
+    *guess = (format_guess){named};
     return PALUT_OK;
 }

@@ -21,11 +21,12 @@ static palut_status refuse_empty(palut_context *context, palut_status status,
 }
 
 static palut_status read_as(palut_context *context, palut_bytes bytes, const palette_format *format,
-                            palut_palette **palette) {
+                            const palette_format *named, palut_palette **palette) {
     palut_palette *made;
     TRY(palut_palette_new(context, NULL, 0, &made));
-    made->format = format->name;
-    const palut_status status = format->read(context, bytes, made);
+    made->format = format ? format->name : NULL;
+    const palut_status status = format ? format->read(context, bytes, made)
+                                       : read_unmarked_text(context, bytes, named, made);
     return palette_deliver(refuse_empty(context, status, made), made, palette);
 }
 
@@ -37,14 +38,20 @@ palut_status palut_palette_from_image(palut_context *context, const palut_image 
     return palette_deliver(refuse_empty(context, status, made), made, palette);
 }
 
+palut_status palut_palette_decode_named(palut_context *context, palut_bytes bytes, const char *path,
+                                        palut_palette **palette) {
+    const palette_format *named = format_named(path ? palut_palette_format_for(path) : NULL);
+    format_guess guess;
+    TRY(recognize_format(context, bytes, named, &guess));
+    TRY(read_as(context, bytes, guess.format, named, palette));
+    if (guess.doubt)
+        guess.doubt(context, bytes);
+    return PALUT_OK;
+}
+
 palut_status palut_palette_decode(palut_context *context, palut_bytes bytes,
                                   palut_palette **palette) {
-    format_guess guess;
-    TRY(recognize_format(context, bytes, &guess));
-    TRY(read_as(context, bytes, guess.format, palette));
-    if (guess.doubt)
-        guess.doubt(context);
-    return PALUT_OK;
+    return palut_palette_decode_named(context, bytes, NULL, palette);
 }
 
 palut_status palut_palette_decode_as(palut_context *context, palut_bytes bytes, const char *format,
@@ -52,7 +59,7 @@ palut_status palut_palette_decode_as(palut_context *context, palut_bytes bytes, 
     const palette_format *chosen = format_named(format);
     if (!chosen || !chosen->read)
         return fail(context, PALUT_ERROR_ARGUMENT, "palut reads no palette format of that name");
-    return read_as(context, bytes, chosen, palette);
+    return read_as(context, bytes, chosen, NULL, palette);
 }
 
 static palut_status check_fit(palut_context *context, const palut_palette *palette,

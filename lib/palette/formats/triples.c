@@ -2,8 +2,10 @@
  * a third of all files divide into triples, so they are recognised only at their customary sizes.
  */
 #include "core/endian.h"
+#include "palette/bits.h"
 #include "palette/formats/format.h"
 
+enum { VGA_DEPTH = 6 };
 enum { TABLE_ENTRIES = 256, TABLE_BYTES = 768, ACT_BYTES = 772, NO_TRANSPARENT = 0xffff };
 
 static palut_status append_triples(palut_context *context, const uint8_t *rgb, size_t count,
@@ -47,26 +49,34 @@ static palut_status write_raw(palut_context *context, const palut_palette *palet
     put_triples(out, palette);
     format_guess seen_as;
     if (!out->failed && (recognize_format(&(palut_context){0}, (palut_bytes){out->data, out->size},
-                                          &seen_as) != PALUT_OK ||
+                                          NULL, &seen_as) != PALUT_OK ||
                          seen_as.format != &raw_format))
-        warning(context, "palut will read these triples back only with %s",
+        warning(context, "by content alone palut will not know these for triples; %s reads them",
                 term_for(context, "format-raw", "their format named"));
     return PALUT_OK;
+}
+
+static void doubt_raw(const palut_context *context, palut_bytes bytes) {
+    if (packing_like(bytes))
+        warning_for(context, "maybe-packed", "read as RGB triples, but it looks like %s colours",
+                    packing_like(bytes));
 }
 
 const palette_format raw_format = {.name = "raw",
                                    .extensions = {"raw", "lmp"},
                                    .evidence = BY_SIZE,
+                                   .doubt = doubt_raw,
                                    .recognize = is_raw,
                                    .read = read_raw,
                                    .write = write_raw};
 
-static void doubt_vga(const palut_context *context) {
+static void doubt_vga(const palut_context *context, palut_bytes bytes) {
+    (void)bytes;
     warning_for(context, "maybe-vga", "no value is above 63, so it is read as 6-bit VGA");
 }
 
 static uint8_t widen(uint8_t six_bits) {
-    return (uint8_t)(six_bits << 2 | six_bits >> 4);
+    return level_to_sample(six_bits, VGA_DEPTH);
 }
 
 static palut_status read_vga(palut_context *context, palut_bytes bytes, palut_palette *palette) {
@@ -80,8 +90,21 @@ static palut_status read_vga(palut_context *context, palut_bytes bytes, palut_pa
     return PALUT_OK;
 }
 
-const palette_format vga_format = {
-    .name = "vga", .evidence = BY_SIZE, .doubt = doubt_vga, .recognize = is_vga, .read = read_vga};
+static palut_status write_vga(palut_context *context, const palut_palette *palette, buffer *out) {
+    warn_of_rounding(context, palette, VGA_DEPTH);
+    put_triples(out, palette);
+    for (size_t i = 0; i < out->size; i++)
+        out->data[i] = (uint8_t)sample_to_level(out->data[i], VGA_DEPTH);
+    return PALUT_OK;
+}
+
+const palette_format vga_format = {.name = "vga",
+                                   .extensions = {"vga"},
+                                   .evidence = BY_SIZE,
+                                   .doubt = doubt_vga,
+                                   .recognize = is_vga,
+                                   .read = read_vga,
+                                   .write = write_vga};
 
 /* Doom has 14 tables and Hexen 28. The first is the palette, and the rest are tints of it. */
 static bool is_playpal(palut_bytes bytes) {
@@ -109,8 +132,10 @@ static bool is_act(palut_bytes bytes) {
 }
 
 static palut_status read_act(palut_context *context, palut_bytes bytes, palut_palette *palette) {
-    if (bytes.size == TABLE_BYTES)
+    if (bytes.size % 3 == 0) {
+        palette->format = raw_format.name;
         return read_raw(context, bytes, palette);
+    }
     if (!is_act(bytes))
         return fail(context, PALUT_ERROR_FORMAT, "not a Photoshop colour table");
     const size_t count = load_be16(bytes.data + TABLE_BYTES);
@@ -122,6 +147,23 @@ static palut_status read_act(palut_context *context, palut_bytes bytes, palut_pa
         palette->colors[transparent].a = 0;
     return PALUT_OK;
 }
+
+static void doubt_act(const palut_context *context, palut_bytes bytes) {
+    if (load_be16(bytes.data + TABLE_BYTES) > 0 && load_be16(bytes.data + TABLE_BYTES + 2) == 0)
+        warning_for(context, "maybe-aseprite-act",
+                    "entry 0 is read as transparent, so no opaque pixel will match it, but "
+                    "Aseprite marks it so in every .act");
+}
+
+static palut_status read_aseprite_act(palut_context *context, palut_bytes bytes,
+                                      palut_palette *palette) {
+    TRY(read_act(context, bytes, palette));
+    for (size_t i = 0; i < palette->size; i++)
+        palette->colors[i].a = 255;
+    return PALUT_OK;
+}
+
+const palette_format aseprite_act_format = {.name = "aseprite-act", .read = read_aseprite_act};
 
 static palut_status write_act(palut_context *context, const palut_palette *palette, buffer *out) {
     uint16_t transparent = NO_TRANSPARENT;
@@ -147,6 +189,7 @@ const palette_format act_format = {.name = "act",
                                    .holds_alpha = true,
                                    .most_entries = TABLE_ENTRIES,
                                    .evidence = BY_SIZE,
+                                   .doubt = doubt_act,
                                    .recognize = is_act,
                                    .read = read_act,
                                    .write = write_act};
