@@ -16,6 +16,13 @@ void system_start(void);
 uint32_t cpu_count(void);
 void sleep_milliseconds(uint32_t count);
 
+typedef struct path_text {
+    char text[4096];
+} path_text;
+
+/* A name by which the running program's own file can be read. */
+bool program_path(path_text *path);
+
 /* Has `handler` called, on any thread and as a signal handler, for each signal that asks the
  * process to stop. */
 void on_stop_signal(void (*handler)(int number));
@@ -56,16 +63,27 @@ typedef struct file_facts {
 /* Follows symbolic links. */
 file_facts stat_file(const char *path);
 bool is_terminal_device(const char *path);
+bool is_writable(const char *path);
+/* Sets the time of its last change to now. */
+bool touch_file(const char *path);
 
-typedef struct path_text {
-    char text[4096];
-} path_text;
-
+/* What a symbolic link holds; false for any other file. */
+bool read_link(const char *path, path_text *target);
 /* The absolute path of a file that exists, free of links and dots. */
 bool real_path(const char *path, path_text *real);
 /* Also true if the name is taken already. */
 bool make_directory(const char *path);
 /* Visits every name but "." and "..", in no set order. */
 bool list_directory(const char *path, void (*visit)(const char *name, void *user), void *user);
+
+/* Waits until no other palut has the file locked, and with `create` makes it if need be. One that
+ * is renamed over it meanwhile is locked instead. This cannot fail: where there are no locks, or
+ * after a few seconds' wait, it returns without one. */
+typedef struct file_lock {
+    intptr_t handle;
+} file_lock;
+
+file_lock lock_file(const char *path, bool create);
+void unlock_file(file_lock lock);
 
 #endif

@@ -9,11 +9,13 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
+#include <mach-o/dyld.h>
 #define st_mtim st_mtimespec
 #endif
 
@@ -49,6 +51,15 @@ void sleep_milliseconds(uint32_t count) {
     nanosleep(&(struct timespec){.tv_sec = (time_t)(count / 1000),
                                  .tv_nsec = (long)(count % 1000) * 1000000},
               NULL);
+}
+
+bool program_path(path_text *path) {
+#ifdef __APPLE__
+    return _NSGetExecutablePath(path->text, &(uint32_t){sizeof path->text}) == 0;
+#else
+    *path = (path_text){"/proc/self/exe"};
+    return true;
+#endif
 }
 
 void on_stop_signal(void (*handler)(int number)) {
@@ -130,6 +141,20 @@ bool is_terminal_device(const char *path) {
     return terminal;
 }
 
+bool is_writable(const char *path) {
+    return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0;
+}
+
+bool touch_file(const char *path) {
+    return utimensat(AT_FDCWD, path, NULL, 0) == 0;
+}
+
+bool read_link(const char *path, path_text *target) {
+    const ssize_t length = readlink(path, target->text, sizeof target->text - 1);
+    target->text[length < 0 ? 0 : length] = '\0';
+    return length > 0;
+}
+
 bool real_path(const char *path, path_text *real) {
     _Static_assert(sizeof real->text >= PATH_MAX, "realpath writes up to PATH_MAX bytes");
     return realpath(path, real->text) != NULL;
@@ -150,4 +175,33 @@ bool list_directory(const char *path, void (*visit)(const char *name, void *user
     closedir(directory);
     errno = cause;
     return cause == 0;
+}
+
+static bool is_open_as(int file, const char *path) {
+    struct stat opened;
+    struct stat named;
+    return fstat(file, &opened) == 0 && stat(path, &named) == 0 && opened.st_ino == named.st_ino &&
+           opened.st_dev == named.st_dev;
+}
+
+/* The wait has an end because the holder may be flock(1), waiting for this very process. */
+file_lock lock_file(const char *path, bool create) {
+    enum { ATTEMPTS = 600, PAUSE_MILLISECONDS = 5 };
+    for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
+        const int file = open(path, (create ? O_RDWR | O_CREAT : O_RDONLY) | O_CLOEXEC, 0666);
+        if (file < 0)
+            break;
+        const bool locked = flock(file, LOCK_EX | LOCK_NB) == 0;
+        if (locked ? is_open_as(file, path) : errno != EWOULDBLOCK)
+            return (file_lock){file};
+        close(file);
+        if (!locked)
+            sleep_milliseconds(PAUSE_MILLISECONDS);
+    }
+    return (file_lock){-1};
+}
+
+void unlock_file(file_lock lock) {
+    if (lock.handle >= 0)
+        close((int)lock.handle);
 }
