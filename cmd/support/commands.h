@@ -16,6 +16,7 @@ extern const command render_cycle_command;
 extern const command pack_indices_command;
 extern const command build_ramp_command;
 extern const command emit_shader_command;
+extern const command convert_image_command;
 extern const command inspect_command;
 extern const command emit_completions_command;
 

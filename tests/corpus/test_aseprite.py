@@ -1,0 +1,41 @@
+"""Aseprite files against the pictures that Aseprite rendered from them."""
+
+import csv
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from support import CORPUS, INDEXED, Array, header, palut
+
+FOLDER = CORPUS / "aseprite"
+
+
+def visible(path: Path) -> Array:
+    with Image.open(path) as image:
+        pixels = np.array(image.convert("RGBA"))
+    pixels[pixels[..., 3] == 0] = 0
+    return pixels
+
+
+class Sprites(unittest.TestCase):
+    def setUp(self) -> None:
+        self.out = Path(self.enterContext(tempfile.TemporaryDirectory())) / "out.png"
+        self.rows = list(csv.DictReader((FOLDER / "index.tsv").read_text().splitlines(), delimiter="\t"))
+
+    def test_every_reference_is_matched_exactly(self) -> None:
+        pairs = [(row["file"], *pair.split("=")) for row in self.rows for pair in row["frame=reference"].split()]
+        self.assertGreater(len(pairs), 30)
+        for name, frame, reference in pairs:
+            with self.subTest(reference):
+                palut("convert-image", "--frame", frame, "-o", self.out, FOLDER / name)
+                np.testing.assert_array_equal(visible(self.out), visible(FOLDER / reference))
+
+    def test_every_sprite_keeps_its_size_frames_and_indices(self) -> None:
+        for row in self.rows:
+            with self.subTest(row["file"]):
+                palut("convert-image", "--columns", 1, "-o", self.out, FOLDER / row["file"])
+                width, height = map(int, row["size"].split("x"))
+                self.assertEqual(header(self.out)[:2], (width, height * int(row["frames"])))
+                self.assertEqual(header(self.out).color_type == INDEXED, row["mode"] == "indexed")
