@@ -1,6 +1,7 @@
 # test          all that needs only this checkout
 # check-corpus  real files under CORPUS, against independent decoders and peers
-# bench         time and memory as ratios to peers, on CORPUS; JOBS names some of the jobs
+# bench         time and memory as ratios to peers, on CORPUS; JOBS names some of the jobs,
+#               and with STRICT=1 a missed target is a failure
 # lint, format  formatters and static checks
 # A folder under tests/ with a rules.mk may add prerequisites to `test`.
 
@@ -47,9 +48,6 @@ check-corpus: $(PALUT) $(BUILD)/tests/decoders
 	find "$(CORPUS)/" -name '*.png' ! -path '*/pngsuite/x*' | $(BUILD)/tests/decoders
 	$(TEST_ENV) CORPUS=$(abspath $(CORPUS)) $(PYTHON) -m unittest discover -v -s tests/corpus
 
-bench: $(PALUT)
-	$(TEST_ENV) CORPUS=$(abspath $(CORPUS)) $(PYTHON) tests/bench/run.py $(JOBS)
-
 # A fifth of the default paths per function, which keeps CI short.
 ANALYZER_BUDGET = -Xclang -analyzer-config -Xclang max-nodes=45000
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
@@ -70,3 +68,14 @@ format:
 	clang-format -i $(C_FILES)
 
 include $(wildcard tests/*/rules.mk)
+
+# Some jobs race the release, built with this build's flags. BASELINE names one built already.
+# In a tree without history only those jobs fail.
+BASELINE ?= $(shell git cat-file -e $(RELEASE) 2>/dev/null && echo $(RELEASED)/timed/palut)
+
+$(RELEASED)/timed/palut: $(RELEASED)/unpacked $(BUILD)/flags
+	$(call brief,MAKE)$(MAKE) -s -C $(RELEASED) BUILD=timed CFLAGS='$(CFLAGS)' timed/palut
+
+bench: $(PALUT) $(BASELINE)
+	$(TEST_ENV) CORPUS=$(abspath $(CORPUS)) BASELINE=$(abspath $(BASELINE)) \
+		$(PYTHON) tests/bench/run.py $(if $(filter 1,$(STRICT)),--strict) $(JOBS)

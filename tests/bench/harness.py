@@ -5,13 +5,14 @@ job_*.py beside this file, and prints the first line of its docstring as a headi
 """
 
 import os
+import resource
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,6 +38,21 @@ class Result:
     seconds: float  # median wall time
     size: int  # bytes written
     memory: int  # peak resident bytes of the largest process
+    cpu: float  # median seconds of user and system time, on all cores together
+
+
+@dataclass(frozen=True)
+class Duel:
+    """One command, as it runs now and as it ran in the release."""
+
+    now: Result
+    then: Result
+    output_now: Path
+    output_then: Path
+
+    @property
+    def speedup(self) -> float:
+        return self.then.seconds / self.now.seconds
 
 
 def run(*command: object) -> str:
@@ -65,10 +81,22 @@ def size_of(output: Path) -> int:
     return sum(path.stat().st_size for path in files if path.is_file())
 
 
-def wall_time(command: Sequence[object]) -> float:
-    start = time.perf_counter()
+def baseline() -> Path:
+    """Release 1.0.0, which `make bench` builds from the history."""
+    if not os.environ.get("BASELINE"):
+        raise Failure("this job races release 1.0.0: use a clone with history, or set BASELINE")
+    return Path(os.environ["BASELINE"]).resolve()
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def wall_and_cpu(command: Sequence[object]) -> tuple[float, float]:
+    wall, cpu = time.perf_counter(), children_cpu()
     run(*command)
-    return time.perf_counter() - start
+    return time.perf_counter() - wall, children_cpu() - cpu
 
 
 @dataclass
@@ -84,21 +112,33 @@ class Bench:
     def race(self, *entrants: Entrant) -> list[Result]:
         """Run the entrants in turn, several times. The last run's outputs stay for checking."""
         memory = [self._peak_memory(entrant.command) for entrant in entrants]  # also the warm-up
-        times: list[list[float]] = [[] for _ in entrants]
+        times: list[list[tuple[float, float]]] = [[] for _ in entrants]
         for _ in range(self.runs):
             for entrant, taken in zip(entrants, times):
                 self._set_aside(entrant.output)
                 os.sync()  # or this run would pay for writing back the one before
-                taken.append(wall_time(entrant.command))
+                taken.append(wall_and_cpu(entrant.command))
         results = []
         for entrant, taken, peak in zip(entrants, times, memory):
-            result = Result(statistics.median(taken), size_of(entrant.output), peak)
+            walls, cpus = zip(*taken)
+            size = size_of(entrant.output)
+            result = Result(statistics.median(walls), size, peak, statistics.median(cpus))
             results.append(result)
             print(
-                f"  {entrant.label:<28} {result.seconds:8.4f} s ({min(taken):.4f} to"
-                f" {max(taken):.4f}) {result.size:>12,} bytes {peak / MEGABYTE:7.1f} MB peak"
+                f"  {entrant.label:<28} {result.seconds:8.4f} s ({min(walls):.4f} to"
+                f" {max(walls):.4f}) {result.cpu:8.4f} s of CPU {size:>12,} bytes"
+                f" {peak / MEGABYTE:7.1f} MB peak"
             )
         return results
+
+    def race_baseline(self, name: str, arguments: Callable[[Path], Sequence[object]]) -> Duel:
+        """Run palut and the release alike. `arguments` is given the path to write, called `name`."""
+        entrants = []
+        for label, program in ("palut", self.palut), ("palut 1.0.0", baseline()):
+            output = Path(tempfile.mkdtemp(dir=self.work)) / name
+            entrants.append(Entrant(label, [program, *arguments(output)], output))
+        now, then = self.race(*entrants)
+        return Duel(now, then, entrants[0].output, entrants[1].output)
 
     def at_least(self, what: str, figure: float, target: float, unit: str = "x") -> None:
         self._judge(what, f"{figure:.3f} {unit}", f"at least {target:g} {unit}", figure >= target)

@@ -48,6 +48,16 @@ def swap(bench: Bench) -> None:
     bench.at_most("peak memory", palut.memory / MEGABYTE, 64, "MB")
 
 
+def swap_gain(bench: Bench) -> None:
+    """The same swap, against release 1.0.0."""
+    pair = "--from", bench.corpus / "bench-from.hex", "--to", bench.corpus / "bench-to.hex"
+    sprites = bench.corpus / "sprites"
+    duel = bench.race_baseline("swapped", lambda out: ["apply-lut", *pair, "-d", out, sprites])
+    bench.require("pixels agree", same_folders(duel.output_now, duel.output_then))
+    bench.at_least("speed against the release", duel.speedup, 1.25)
+    bench.at_most("output against the release", duel.now.size / duel.then.size, 1)
+
+
 def variants(bench: Bench) -> None:
     """The same swap as 8 variants in one run."""
     sprites, out = bench.corpus / "sprites", bench.work / "variants"
@@ -100,4 +110,10 @@ def scale_files(bench: Bench) -> None:
     bench.at_most("growth in memory", large.memory / small.memory, 10)
 
 
-JOBS = {"swap": swap, "variants": variants, "extract": extract, "scale-files": scale_files}
+JOBS = {
+    "swap": swap,
+    "swap-gain": swap_gain,
+    "variants": variants,
+    "extract": extract,
+    "scale-files": scale_files,
+}

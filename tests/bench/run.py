@@ -1,7 +1,8 @@
 """Measure palut against its peers, in turn and on the same cores.
 
-PALUT names the binary, CORPUS the corpus, and FFMPEG an ffmpeg other than the one on PATH.
-Files are written under TMPDIR. Missed targets are listed last; a job that fails gives status 1.
+PALUT names the binary, BASELINE a build of release 1.0.0, CORPUS the corpus, and FFMPEG an ffmpeg
+other than the one on PATH. Files are written under TMPDIR. Missed targets are listed last. A job
+that fails gives status 1, and with --strict so does a missed target.
 """
 
 import argparse
@@ -38,6 +39,7 @@ def parse_options(jobs: dict[str, Job]) -> argparse.Namespace:
     parser.add_argument("jobs", nargs="*", metavar="JOB", help="default: all of them")
     parser.add_argument("--runs", type=int, default=5, help="timed runs of each command (5)")
     parser.add_argument("--cores", type=int, default=2, help="cores to run on (2)")
+    parser.add_argument("--strict", action="store_true", help="fail if a target is missed")
     options = parser.parse_args()
     if unknown := [name for name in options.jobs if name not in jobs]:
         parser.error(f"no job {unknown[0]}; there are {', '.join(jobs)}")
@@ -69,7 +71,7 @@ def main() -> int:
                 failed = True
             faults += [f"{name}: {miss}" for miss in bench.missed]
     print("", *(faults or ["Every target holds."]), sep="\n")
-    return int(failed)
+    return int(bool(faults) if options.strict else failed)
 
 
 if __name__ == "__main__":
