@@ -9,10 +9,10 @@ typedef enum name_kind { NAMES_NOTHING, NAMES_IMAGE, NAMES_PALETTE, NAMES_OTHER 
 
 static name_kind kind_of_name(const char *path) {
     static const char *const others[] = {
-        "3dl",  "aseprite", "avi",  "avif", "bmp",  "csp",  "css",  "cube", "dds", "exr", "gif",
-        "glsl", "heic",     "hlsl", "htm",  "html", "ico",  "jpeg", "jpg",  "js",  "jxl", "kra",
-        "ktx",  "ktx2",     "mkv",  "mov",  "mp4",  "ora",  "pcx",  "pdf",  "pgm", "pnm", "ppm",
-        "psd",  "qoi",      "svg",  "tga",  "tif",  "tiff", "webm", "webp", "xcf", "xml", "zip"};
+        "3dl",  "aseprite", "avi", "avif", "bmp",  "csp",  "css",  "cube", "dds", "exr", "glsl",
+        "heic", "hlsl",     "htm", "html", "ico",  "jpeg", "jpg",  "js",   "jxl", "kra", "ktx",
+        "ktx2", "mkv",      "mov", "mp4",  "ora",  "pcx",  "pdf",  "pgm",  "pnm", "ppm", "psd",
+        "qoi",  "svg",      "tga", "tif",  "tiff", "webm", "webp", "xcf",  "xml", "zip"};
     if (is_standard_stream(path) || has_extension(path, "bin"))
         return NAMES_NOTHING;
     if (palut_image_format_describe(palut_image_format_for_name(path)).writable)
@@ -80,7 +80,7 @@ static palut_image_format stated_format(const invocation *call) {
 }
 
 static bool is_written_back_whole(palut_image_format format) {
-    return format == PALUT_IMAGE_PNG;
+    return format == PALUT_IMAGE_PNG || format == PALUT_IMAGE_GIF;
 }
 
 palut_image_format directory_format(const invocation *call, palut_image_format source) {

@@ -217,7 +217,7 @@ static palut_status start_animation(palut_context *context, animator *work) {
     }
 
     free(output->frames);
-    output->frames = allocate(work->cycle->frames, sizeof *output->frames);
+    output->frames = calloc(work->cycle->frames, sizeof *output->frames);
     if (!output->frames)
         return fail_memory(context);
     output->frame_count = work->cycle->frames;

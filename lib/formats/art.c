@@ -16,20 +16,20 @@ static void cover_indices(const palut_context *context, cycling_art *art) {
         art->palette[art->palette_size++] = (palut_color){0, 0, 0, 255};
 }
 
-static void drop_unplayable_ranges(const palut_context *context, cycling_art *art) {
+void art_drop_unplayable(const palut_context *context, palut_range_list *list, size_t entries) {
     size_t kept = 0;
-    for (size_t i = 0; i < art->ranges.count; i++) {
-        const palut_range range = art->ranges.range[i];
-        if (range.high >= art->palette_size)
+    for (size_t i = 0; i < list->count; i++) {
+        const palut_range range = list->range[i];
+        if (range.high >= entries)
             warning(context, "range %d-%d is outside the palette of %zu entries, and is dropped",
-                    range.low, range.high, art->palette_size);
+                    range.low, range.high, entries);
         else if (!ratio_is_within(range.rate, MAX_RATE))
             warning(context, "range %d-%d takes more than %d steps a second, and is dropped",
                     range.low, range.high, MAX_RATE);
         else
-            art->ranges.range[kept++] = range;
+            list->range[kept++] = range;
     }
-    art->ranges.count = kept;
+    list->count = kept;
 }
 
 palut_status art_decode(palut_context *context, art_reader *read, palut_bytes bytes,
@@ -39,7 +39,7 @@ palut_status art_decode(palut_context *context, art_reader *read, palut_bytes by
     *image = art.image;
     TRY(status);
     cover_indices(context, &art);
-    drop_unplayable_ranges(context, &art);
+    art_drop_unplayable(context, &art.ranges, art.palette_size);
     image_set_palette(art.image, art.palette, art.palette_size, SAME_LOOK);
     return palut_image_set_ranges(context, art.image, &art.ranges);
 }

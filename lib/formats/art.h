@@ -19,6 +19,9 @@ typedef palut_status art_reader(palut_context *context, palut_bytes bytes, cycli
 palut_status art_decode(palut_context *context, art_reader *read, palut_bytes bytes,
                         palut_image **image);
 
+/* Warns of each range that is too fast, or past a palette of so many entries. */
+void art_drop_unplayable(const palut_context *context, palut_range_list *list, size_t entries);
+
 /* True of any text with a brace near its start. */
 bool opens_like_scene(palut_bytes bytes);
 

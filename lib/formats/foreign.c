@@ -17,7 +17,6 @@ static const foreign_format foreign_formats[] = {
     {"a JPEG image", 0, "\xff\xd8\xff"},
     {"a JPEG XL image", 4, "JXL \r\n"},
     {"a JPEG 2000 image", 4, "jP  \r\n"},
-    {"a GIF image", 0, "GIF8"},
     {"a BMP image", 0, "BM", ZEROS_AT(16)},
     {"a WebP image", 8, "WEBP"},
     {"an AVIF image", 4, "ftypavi"},

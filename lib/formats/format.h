@@ -17,7 +17,8 @@ typedef struct image_format {
     palut_status (*write)(palut_context *context, const frame_source *source, palut_bytes *bytes);
 } image_format;
 
-extern const image_format png_image_format, ilbm_image_format, canvas_cycle_image_format;
+extern const image_format png_image_format, gif_image_format, ilbm_image_format,
+    canvas_cycle_image_format;
 extern const image_format aseprite_image_format;
 
 /* palut_image_encode_as for frames that are made as they are written. */

@@ -1,22 +1,23 @@
 /* IFF pictures as Deluxe Paint and its kin save them: planar ILBM and chunky PBM. */
+#include "formats/ilbm.h"
 #include "core/endian.h"
 #include "core/ratio.h"
 #include "formats/art.h"
 #include "formats/format.h"
+#include "formats/stored_ranges.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORM_BYTES = 12, CHUNK_HEADER_BYTES = 8, BMHD_BYTES = 20, CRNG_BYTES = 8, CCRT_BYTES = 12 };
-enum { MASK_PLANE = 1, MASK_TRANSPARENT_COLOR = 2 };
-enum { UNPACKED, BYTE_RUN, VERTICAL_RUN, BEST_BYTE_RUN_RATIO = 64 };
+enum { FORM_BYTES = 12, CHUNK_HEADER_BYTES = 8, CRNG_BYTES = 8, CCRT_BYTES = 12 };
+enum { BEST_BYTE_RUN_RATIO = 64 };
 enum { MODE_HALF_BRIGHT = 0x80, MODE_HAM = 0x800, MODE_EXTENDED = 0x1000, BRIGHT_ENTRIES = 32 };
-enum { CRNG_ACTIVE = 1, CRNG_REVERSE = 2, CRNG_STOPPED_RATE = 36 };
 
 typedef struct iff_picture {
     bool chunky;
     palut_bytes header, colors, mode, body; /* `data` is NULL for a chunk that is missing */
-    palut_range_list crng, ccrt;
+    crng_ranges crng;
+    palut_range_list ccrt;
     bool has_drng;
 } iff_picture;
 
@@ -47,17 +48,10 @@ static bool is_iff(palut_bytes bytes) {
 
 /* ---- Chunks ---- */
 
-static palut_status read_crng(palut_context *context, palut_bytes data, palut_range_list *list) {
+static palut_status read_crng(palut_context *context, palut_bytes data, crng_ranges *found) {
     if (data.size < CRNG_BYTES)
         return fail_damaged(context, "a CRNG chunk is too short");
-    const uint16_t rate = load_be16(data.data + 2);
-    const uint8_t flags = data.data[5] ? data.data[5] : data.data[4]; /* some are byte-swapped */
-    if (!(flags & CRNG_ACTIVE) || rate == CRNG_STOPPED_RATE)
-        return PALUT_OK;
-    return art_add_range(
-        context, list,
-        (palut_range){data.data[6], data.data[7], ratio_of(rate * UINT64_C(60), 16384, UINT32_MAX),
-                      flags & CRNG_REVERSE ? PALUT_CYCLE_REVERSE : PALUT_CYCLE_FORWARD});
+    return crng_add(context, data.data + CRNG_BYTES - CRNG_RECORD_BYTES, found);
 }
 
 static palut_status read_ccrt(palut_context *context, palut_bytes data, palut_range_list *list) {
@@ -195,12 +189,8 @@ static bool unpack_byte_runs(palut_bytes packed, uint8_t *out, size_t size) {
     return size == 0;
 }
 
-static size_t plane_bytes(const bitmap_header *header) {
-    return ((size_t)header->width + 15) / 16 * 2;
-}
-
 static void merge_planes(const bitmap_header *header, const uint8_t *row, uint8_t *indices) {
-    for (size_t plane = 0; plane < header->planes; plane++, row += plane_bytes(header))
+    for (size_t plane = 0; plane < header->planes; plane++, row += plane_bytes(header->width))
         for (size_t x = 0; x < header->width; x++)
             indices[x] |= (uint8_t)((row[x / 8] >> (7 - x % 8) & 1) << plane);
 }
@@ -209,7 +199,7 @@ static palut_status read_pixels(palut_context *context, const iff_picture *pictu
                                 const bitmap_header *header, cycling_art *art) {
     const size_t planes = header->planes + (header->masking == MASK_PLANE ? 1U : 0U);
     const size_t row_bytes =
-        picture->chunky ? header->width + header->width % 2U : plane_bytes(header) * planes;
+        picture->chunky ? header->width + header->width % 2U : plane_bytes(header->width) * planes;
     const bool packed = header->compression == BYTE_RUN;
     if ((uint64_t)row_bytes * header->height >
         (uint64_t)picture->body.size * (packed ? BEST_BYTE_RUN_RATIO : 1))
@@ -263,7 +253,9 @@ static palut_status read_picture(palut_context *context, palut_bytes bytes, cycl
     TRY(read_pixels(context, &picture, &header, art));
     read_palette(&picture, &header, art);
     /* A file with both kinds says the same thing twice, for different programs. */
-    art->ranges = picture.crng.count ? picture.crng : picture.ccrt;
+    art->ranges = picture.ccrt.count && !picture.crng.active.count
+                      ? picture.ccrt
+                      : *crng_choose(context, &picture.crng);
     if (mode & MODE_HALF_BRIGHT && header.planes == 6)
         TRY(add_half_bright(context, art));
     if (header.masking == MASK_TRANSPARENT_COLOR && header.transparent < art->palette_size)
@@ -279,5 +271,8 @@ static palut_status read_ilbm(palut_context *context, palut_bytes bytes, palut_i
     return art_decode(context, read_picture, bytes, image);
 }
 
-const image_format ilbm_image_format = {
-    .name = "ilbm", .extensions = "lbm iff ilbm", .recognize = is_iff, .read = read_ilbm};
+const image_format ilbm_image_format = {.name = "ilbm",
+                                        .extensions = "lbm iff ilbm",
+                                        .recognize = is_iff,
+                                        .read = read_ilbm,
+                                        .write = ilbm_write};

@@ -10,6 +10,7 @@ static const image_format *const formats[] = {
     [PALUT_IMAGE_PNG] = &png_image_format,
     [PALUT_IMAGE_ILBM] = &ilbm_image_format,
     [PALUT_IMAGE_CANVAS_CYCLE] = &canvas_cycle_image_format,
+    [PALUT_IMAGE_GIF] = &gif_image_format,
     [PALUT_IMAGE_ASEPRITE] = &aseprite_image_format,
 };
 

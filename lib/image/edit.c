@@ -84,6 +84,15 @@ void image_move_samples(palut_image *image, uint8_t *samples) {
     image->samples = samples;
 }
 
+void image_move_frames(palut_image *image, image_frame *frames, size_t count) {
+    free(image->frames);
+    image->frames = frames;
+    image->frame_count = count;
+    image->pixel_count = frames[count - 1].first_pixel + box_pixels(frame_box(&frames[count - 1]));
+    image->first_frame_hidden = image->has_histogram = false;
+    record(image, CHANGED_SAMPLES, SAME_LOOK);
+}
+
 palut_status image_set_frames(palut_context *context, palut_image *image, uint32_t width,
                               uint32_t height, size_t count, palut_ratio fps) {
     image_frame *frames = allocate(count, sizeof *frames);
@@ -95,16 +104,11 @@ palut_status image_set_frames(palut_context *context, palut_image *image, uint32
                                   .first_pixel = i * width * height,
                                   .delay_numerator = (uint16_t)fps.denominator,
                                   .delay_denominator = (uint16_t)fps.numerator};
-    free(image->frames);
-    image->frames = frames;
-    image->frame_count = count;
+    image_move_frames(image, frames, count);
     image->width = width;
     image->height = height;
-    image->pixel_count = count * width * height;
     image->animated = count > 1;
-    image->first_frame_hidden = image->has_histogram = false;
     image->plays = 0;
-    record(image, CHANGED_SAMPLES, SAME_LOOK);
     return PALUT_OK;
 }
 

@@ -19,6 +19,9 @@ uint8_t *image_edit_samples(palut_image *image, image_look look);
 /* Takes over `samples`: the same pixels in other places, which image_set_frames then describes. */
 void image_move_samples(palut_image *image, uint8_t *samples);
 
+/* Takes over `frames`, which say anew what the samples are. None of them is hidden. */
+void image_move_frames(palut_image *image, image_frame *frames, size_t count);
+
 /* Says that the samples are `count` whole frames of this size, played for ever. One is a still. */
 palut_status image_set_frames(palut_context *context, palut_image *image, uint32_t width,
                               uint32_t height, size_t count, palut_ratio fps);

@@ -1,7 +1,7 @@
 /* Animations as single frames and as sheets, and sheets as animations. */
 #include "core/limits.h"
-#include "image/canvas.h"
 #include "image/edit.h"
+#include "image/flatten.h"
 #include "image/pixels.h"
 #include "image/ranges.h"
 
@@ -15,26 +15,11 @@ static size_t shown_frames(const palut_image *image) {
     return image->frame_count - image->first_frame_hidden;
 }
 
-/* MAX_INDEXED if the palette is full and has none; its size if one must be added. */
-static size_t clear_entry(const palut_image *image) {
-    size_t index = 0;
-    while (index < image->palette_size && image->palette[index].a != 0)
-        index++;
-    return index;
-}
-
-static void add_clear_entry(palut_image *image) {
-    palut_color colors[MAX_INDEXED] = {{0}};
-    memcpy(colors, image->palette, image->palette_size * sizeof *colors);
-    if (clear_entry(image) == image->palette_size)
-        image_set_palette(image, colors, image->palette_size + 1, SAME_LOOK);
-}
-
 /* Makes the image able to hold a transparent pixel, every byte of which is `clear`. */
 static palut_status allow_clear(palut_context *context, palut_image *image, uint8_t *clear) {
-    if (image->type == PALUT_PIXEL_INDEXED && clear_entry(image) < MAX_INDEXED) {
-        add_clear_entry(image);
-        *clear = (uint8_t)clear_entry(image);
+    if (image->type == PALUT_PIXEL_INDEXED && image_clear_entry(image) < MAX_INDEXED) {
+        image_add_clear_entry(image);
+        *clear = (uint8_t)image_clear_entry(image);
         return PALUT_OK;
     }
     if (image->type == PALUT_PIXEL_INDEXED)
@@ -56,70 +41,6 @@ static bool stand_alone(const palut_image *image, const image_frame *frames, siz
     return true;
 }
 
-static bool blends_entries(const palut_image *image) {
-    bool translucent = false;
-    bool blends = false;
-    for (size_t i = 0; i < image->palette_size; i++)
-        translucent = translucent || image->palette[i].a % 255 != 0;
-    for (size_t i = image->first_frame_hidden + 1U; i < image->frame_count; i++)
-        blends = blends || image->frames[i].blends;
-    return translucent && blends;
-}
-
-/* Plays the animation with each entry's index for its red, and green to tell it from bare canvas.
- * `bare` is set if any of that shows. */
-static palut_status play_indices(palut_context *context, const palut_image *image, size_t first,
-                                 size_t count, uint8_t *indices, bool *bare) {
-    palut_image numbered = *image;
-    for (size_t i = 0; i < image->palette_size; i++)
-        numbered.palette[i] = (palut_color){(uint8_t)i, 1, 0, image->palette[i].a};
-    const size_t area = (size_t)image->width * image->height;
-    const uint8_t clear = (uint8_t)clear_entry(image);
-    canvas view;
-    const palut_status status = canvas_open(context, &numbered, &view);
-    for (size_t n = 0; status == PALUT_OK && n < first + count && canvas_advance(&view); n++)
-        for (size_t i = 0; n >= first && i < area; i++) {
-            *indices++ = view.pixels[i].g ? view.pixels[i].r : clear;
-            *bare = *bare || !view.pixels[i].g;
-        }
-    canvas_close(&view);
-    return status;
-}
-
-static palut_status play_colors(palut_context *context, const palut_image *image, size_t first,
-                                size_t count, uint8_t *rgba) {
-    const size_t bytes = (size_t)image->width * image->height * sizeof(palut_color);
-    canvas view;
-    const palut_status status = canvas_open(context, image, &view);
-    for (size_t n = 0; status == PALUT_OK && n < first + count && canvas_advance(&view); n++)
-        if (n >= first)
-            memcpy(rgba + (n - first) * bytes, view.pixels, bytes);
-    canvas_close(&view);
-    return status;
-}
-
-/* Into a new array, which is the caller's even after a failure. `type` comes in as the image's. */
-static palut_status play(palut_context *context, palut_image *image, size_t first, size_t count,
-                         uint8_t **samples, palut_pixel_type *type) {
-    const size_t pixels = (size_t)image->width * image->height * count;
-    if (*type == PALUT_PIXEL_INDEXED && !blends_entries(image)) {
-        bool bare = false;
-        *samples = allocate(pixels, 1);
-        TRY(*samples ? play_indices(context, image, first, count, *samples, &bare)
-                     : fail_memory(context));
-        if (bare && clear_entry(image) < MAX_INDEXED)
-            add_clear_entry(image);
-        if (!bare || clear_entry(image) < MAX_INDEXED)
-            return PALUT_OK;
-        free(*samples);
-    }
-    if (*type == PALUT_PIXEL_INDEXED || image->depth == 16)
-        warning(context, "its frames are drawn over one another, which gives 8-bit RGBA");
-    *type = PALUT_PIXEL_RGBA;
-    *samples = allocate(pixels, sizeof(palut_color));
-    return *samples ? play_colors(context, image, first, count, *samples) : fail_memory(context);
-}
-
 /* Leaves a still picture of `count` frames as they are shown, one below another. */
 static palut_status stack_frames(palut_context *context, palut_image *image, size_t first,
                                  size_t count) {
@@ -131,15 +52,7 @@ static palut_status stack_frames(palut_context *context, palut_image *image, siz
         uint8_t *samples = image_edit_samples(image, SAME_LOOK);
         memmove(samples, samples + wanted->first_pixel * pixel, area * count * pixel);
     } else {
-        uint8_t *samples = NULL;
-        palut_pixel_type type = image->type;
-        const palut_status status = play(context, image, first, count, &samples, &type);
-        if (status != PALUT_OK) {
-            free(samples);
-            return status;
-        }
-        image_replace_samples(image, samples, type, type == PALUT_PIXEL_RGBA ? 8 : image->depth,
-                              SAME_LOOK);
+        TRY(image_play_frames(context, image, first, count));
     }
     return image_set_frames(context, image, image->width, (uint32_t)(image->height * count), 1,
                             (palut_ratio){0});

@@ -2,6 +2,7 @@
 #ifndef PALUT_IMAGE_IMAGE_H
 #define PALUT_IMAGE_IMAGE_H
 
+#include "core/box.h"
 #include "core/context.h"
 
 enum { MAX_INDEXED = 256 };
@@ -75,6 +76,10 @@ typedef struct frame_source {
     frame_filler *fill;
     void *state;
 } frame_source;
+
+static inline box frame_box(const image_frame *frame) {
+    return (box){frame->x, frame->y, frame->x + frame->width, frame->y + frame->height};
+}
 
 static inline bool type_is_gray(palut_pixel_type type) {
     return type == PALUT_PIXEL_GRAY || type == PALUT_PIXEL_GRAY_ALPHA;

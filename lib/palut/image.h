@@ -40,7 +40,8 @@ typedef enum palut_image_format {
     PALUT_IMAGE_PNG,
     PALUT_IMAGE_ILBM,
     PALUT_IMAGE_CANVAS_CYCLE,
-    PALUT_IMAGE_ASEPRITE
+    PALUT_IMAGE_ASEPRITE,
+    PALUT_IMAGE_GIF
 } palut_image_format;
 
 /* A still or animated picture, with all that its file held. */

@@ -19,7 +19,7 @@ scene() {
     scene --depth 4 --chunk grAb=fffffffd00000011
     build -r 1-3 -r 2-11:2.5:half-sine in.png
     gives "01""010300""0000000800000001""020b04""0000000500000002" png chunk out.png cyCL
-    gives "IHDR PLTE cyCL grAb IDAT IEND" png chunks out.png
+    gives "IHDR PLTE cyCL crNg grAb IDAT IEND" png chunks out.png
     gives "$(png chunk in.png IDAT)" png chunk out.png IDAT
     palut apply-lut -f '#0000ff' -t '#123456' -o swapped.png out.png
     gives "1-3:8 2-11:2.5:half-sine" member ranges build swapped.png
@@ -197,7 +197,7 @@ scene() {
     cycle iff whole --chunk $CRNG 0,1
     head -c 66 whole >in
     says 1 "it is cut short" build in
-    echo GIF89a >in
+    echo words >in
     says 1 "not a PNG, an ILBM or PBM picture, or a CanvasCycle scene" build in
     [ ! -e out.png ]
 }
@@ -239,6 +239,6 @@ END
 @test "-d keeps the name, and --strip keeps the ranges" {
     png make art.png --palette K,R,G --chunk tEXt=410042 0,1,2
     palut build-cycle --range 1-2 --strip -d out art.png
-    gives "IHDR PLTE cyCL IDAT IEND" png chunks out/art.png
+    gives "IHDR PLTE cyCL crNg IDAT IEND" png chunks out/art.png
     says 2 "both an input and an output" palut build-cycle --range 1-2 -d . art.png
 }

@@ -102,7 +102,7 @@ convert() {
     says 1 "nul: *NUL byte" convert nul
     says 1 "wide: *UTF-16" convert wide
     says 1 "photo: a JPEG image" convert photo
-    says 1 "anim: a GIF image" palut extract-palette anim
+    says 1 "anim: *GIF" palut extract-palette anim
     says 1 "sprite.ase: an Aseprite sprite" convert sprite.ase
     says 1 "cut: *PNG" convert cut
     says 1 "junk: not a PNG image or a palette" convert junk

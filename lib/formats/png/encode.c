@@ -5,6 +5,7 @@
 #include "formats/png/header.h"
 #include "formats/png/scanlines.h"
 #include "formats/png/swap_chunk.h"
+#include "image/flatten.h"
 
 typedef enum chunk_place { BEFORE_PALETTE, BEFORE_PIXELS, AFTER_PIXELS } chunk_place;
 
@@ -81,7 +82,8 @@ static palut_status write_pixels(palut_context *context, buffer *out, const fram
     return PALUT_OK;
 }
 
-palut_status png_write(palut_context *context, const frame_source *frames, palut_bytes *png) {
+static palut_status write_file(palut_context *context, const frame_source *frames,
+                               palut_bytes *png) {
     const palut_image *image = frames->image;
     buffer out = {0};
     if (image->origin.data && !image->changes) {
@@ -92,11 +94,28 @@ palut_status png_write(palut_context *context, const frame_source *frames, palut
     header_write(&out, image);
     copy_ancillary(&out, image, BEFORE_PALETTE);
     palette_chunks_write(&out, image);
+    ranges_chunks_write(context, &out, image);
     copy_ancillary(&out, image, BEFORE_PIXELS);
     const palut_status status = write_pixels(context, &out, frames);
     copy_ancillary(&out, image, AFTER_PIXELS);
     chunk_put(&out, "IEND", NULL, 0);
     return buffer_finish(context, &out, status, png);
+}
+
+/* ffmpeg and Pillow misplay indexed frames that blend or are disposed of, so a new file has none.
+ */
+palut_status png_write(palut_context *context, const frame_source *frames, palut_bytes *png) {
+    const palut_image *image = frames->image;
+    if (image->origin.data || frames->fill || image->type != PALUT_PIXEL_INDEXED ||
+        !image_is_layered(image))
+        return write_file(context, frames, png);
+    palut_image *flat;
+    TRY(palut_image_copy(context, image, &flat));
+    palut_status status = image_flatten_frames(context, flat);
+    if (status == PALUT_OK)
+        status = write_file(context, &(frame_source){flat}, png);
+    palut_image_free(flat);
+    return status;
 }
 
 palut_status encode_painting(palut_context *context, const painting *picture, palut_bytes *png) {

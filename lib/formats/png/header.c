@@ -123,13 +123,12 @@ palut_status palette_chunks_read(palut_context *context, palut_bytes file, palut
     const chunk transparency = chunk_find(file, "tRNS");
     const chunk background = chunk_find(file, "bKGD");
     const chunk histogram = chunk_find(file, "hIST");
-    const chunk ranges = chunk_find(file, "cyCL");
     TRY(read_palette(context, &palette, image));
     TRY(read_transparency(context, &transparency, image));
     if (background.data)
         read_background(&background, image);
     read_histogram(&histogram, image);
-    return ranges.data ? ranges_chunk_read(context, &ranges, image) : PALUT_OK;
+    return ranges_chunks_read(context, file, image);
 }
 
 static void write_palette(buffer *out, const palut_image *image) {
@@ -165,6 +164,4 @@ void palette_chunks_write(buffer *out, const palut_image *image) {
             buffer_put_be16(out, image->histogram[i]);
         chunk_end(out, start);
     }
-    if (image->range_count)
-        ranges_chunk_write(out, image);
 }

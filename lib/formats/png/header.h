@@ -5,8 +5,8 @@
 #include "formats/png/chunks.h"
 #include "image/image.h"
 
-/* The chunks that palette_chunks_write rebuilds from the image. */
-#define PALETTE_CHUNKS "PLTE tRNS bKGD hIST cyCL"
+/* The chunks that palette_chunks_write and ranges_chunks_write make from the image. */
+#define PALETTE_CHUNKS "PLTE tRNS bKGD hIST cyCL crNg"
 
 /* IHDR. */
 palut_status header_read(palut_context *context, palut_bytes file, palut_image *image);
@@ -15,8 +15,8 @@ void header_write(buffer *out, const palut_image *image);
 palut_status palette_chunks_read(palut_context *context, palut_bytes file, palut_image *image);
 void palette_chunks_write(buffer *out, const palut_image *image);
 
-/* cyCL, as specified in palut-formats(5). */
-palut_status ranges_chunk_read(palut_context *context, const chunk *c, palut_image *image);
-void ranges_chunk_write(buffer *out, const palut_image *image);
+/* cyCL and crNg, as specified in palut-formats(5). */
+palut_status ranges_chunks_read(palut_context *context, palut_bytes file, palut_image *image);
+void ranges_chunks_write(const palut_context *context, buffer *out, const palut_image *image);
 
 #endif

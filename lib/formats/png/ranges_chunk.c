@@ -1,45 +1,35 @@
-/* cyCL: a version byte, then per range its low and high index, mode, and rate as two be32. */
-#include "core/endian.h"
+/* Cycling ranges: palut's own in cyCL, and GrafX2's in crNg. */
+#include "formats/png/codec.h"
 #include "formats/png/header.h"
-#include "image/edit.h"
+#include "formats/stored_ranges.h"
 
-enum { RANGES_VERSION = 1, RANGE_BYTES = 11 };
-
-palut_status ranges_chunk_read(palut_context *context, const chunk *c, palut_image *image) {
-    if (c->size && c->data[0] > RANGES_VERSION)
-        return fail(context, PALUT_ERROR_FORMAT,
-                    "its cycling ranges are in version %d of the cyCL chunk; use a newer palut",
-                    c->data[0]);
-    const size_t count = c->size / RANGE_BYTES;
-    bool sound = image->type == PALUT_PIXEL_INDEXED && c->size % RANGE_BYTES == 1 &&
-                 c->data[0] == RANGES_VERSION && count <= PALUT_MAX_RANGES;
-    for (size_t i = 0; sound && i < count; i++) {
-        const uint8_t *at = c->data + 1 + i * RANGE_BYTES;
-        const palut_range range = {
-            at[0], at[1], {load_be32(at + 3), load_be32(at + 7)}, (palut_cycle_mode)at[2]};
-        sound = range.low <= range.high && range.high < image->palette_size &&
-                at[2] <= PALUT_CYCLE_HALF_SINE && range.rate.denominator != 0;
-        image->ranges[i] = range;
-    }
-    if (sound) {
-        image->range_count = count;
-    } else {
-        warning(context, "the cycling ranges in cyCL do not fit this image, and are dropped");
-        image_set_ranges(image, NULL, 0);
-    }
-    return PALUT_OK;
+/* GrafX2 signs its files, and never keeps cyCL. */
+static bool was_saved_by_grafx2(palut_bytes file) {
+    const palut_bytes software = find_text(file, "Software");
+    return software.size == strlen("Grafx2") && memcmp(software.data, "Grafx2", software.size) == 0;
 }
 
-void ranges_chunk_write(buffer *out, const palut_image *image) {
-    const size_t start = chunk_begin(out, "cyCL");
-    buffer_put_byte(out, RANGES_VERSION);
-    for (size_t i = 0; i < image->range_count; i++) {
-        const palut_range *range = &image->ranges[i];
-        buffer_put_byte(out, range->low);
-        buffer_put_byte(out, range->high);
-        buffer_put_byte(out, (uint8_t)range->mode);
-        buffer_put_be32(out, range->rate.numerator);
-        buffer_put_be32(out, range->rate.denominator);
+palut_status ranges_chunks_read(palut_context *context, palut_bytes file, palut_image *image) {
+    const chunk own = chunk_find(file, "cyCL");
+    const chunk records = chunk_find(file, "crNg");
+    return stored_ranges_read(context,
+                              (stored_ranges){own.data, records.data, own.size, records.size,
+                                              own.data && was_saved_by_grafx2(file)},
+                              image);
+}
+
+void ranges_chunks_write(const palut_context *context, buffer *out, const palut_image *image) {
+    if (stored_ranges_hold(image)) {
+        chunk c;
+        for (size_t offset = 0; chunk_next(image->origin, &offset, &c);)
+            if (chunk_is_among(&c, "cyCL crNg"))
+                chunk_copy(out, &c);
+    } else if (image->range_count) {
+        const size_t start = chunk_begin(out, "cyCL");
+        own_ranges_write(out, image);
+        chunk_end(out, start);
+        const grafx2_records records = grafx2_records_of(context, image);
+        if (records.size)
+            chunk_put(out, "crNg", records.data, records.size);
     }
-    chunk_end(out, start);
 }

@@ -1,0 +1,198 @@
+#include "formats/gif/blocks.h"
+
+#include "core/endian.h"
+#include "core/limits.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAME_BYTES = 11, MAX_SUB_BLOCK = 255 };
+
+/* The first of each kind is the one that is written. */
+static const struct {
+    block_kind kind;
+    char name[NAME_BYTES + 1];
+} applications[] = {{LOOP_BLOCK, "NETSCAPE2.0"},
+                    {LOOP_BLOCK, "ANIMEXTS1.0"},
+                    {OWN_RANGES_BLOCK, "PALUTCYC1.0"},
+                    {GRAFX2_RANGES_BLOCK, "CRNG\0\0\0\0"
+                                          "1.0"}};
+
+palut_status fail_damaged_gif(palut_context *context, const char *cause) {
+    return fail(context, PALUT_ERROR_FORMAT, "damaged GIF: %s", cause);
+}
+
+static gif_table table_at(const uint8_t *rgb, uint8_t flags) {
+    return (gif_table){rgb, flags & HAS_TABLE ? (size_t)2 << (flags & 7) : 0};
+}
+
+static box area_of(const uint8_t *descriptor) {
+    const uint32_t x = load_le16(descriptor + 1);
+    const uint32_t y = load_le16(descriptor + 3);
+    const uint32_t width = load_le16(descriptor + 5);
+    const uint32_t height = load_le16(descriptor + 7);
+    return width && height ? (box){x, y, x + width, y + height} : EMPTY_BOX;
+}
+
+/* ---- One block ---- */
+
+static block_kind kind_of_extension(const uint8_t *start, size_t left) {
+    const bool named =
+        start[1] == APPLICATION_LABEL && left > 3 + NAME_BYTES && start[2] == NAME_BYTES;
+    for (size_t i = 0; named && i < COUNT_OF(applications); i++)
+        if (memcmp(start + 3, applications[i].name, NAME_BYTES) == 0)
+            return applications[i].kind;
+    return start[1] == CONTROL_LABEL ? CONTROL_BLOCK
+           : start[1] == TEXT_LABEL  ? TEXT_BLOCK
+                                     : OTHER_BLOCK;
+}
+
+/* `start` is at an image's or an extension's mark. False if the block is cut short. */
+static bool measure_block(const uint8_t *start, size_t left, gif_block *block) {
+    const bool is_image = *start == IMAGE_MARK;
+    size_t at = is_image ? DESCRIPTOR_BYTES : 2;
+    if (left < at)
+        return false;
+    *block =
+        (gif_block){is_image ? IMAGE_BLOCK : kind_of_extension(start, left), start, start + at};
+    /* Some writers give an image without pixels nothing but its descriptor. */
+    if (is_image && box_is_empty(area_of(start)) && left <= at + 1)
+        return true;
+    if (is_image)
+        at += 3 * table_at(NULL, start[at - 1]).size + 1;
+    else if (block->kind >= LOOP_BLOCK && block->kind <= GRAFX2_RANGES_BLOCK)
+        at += 1 + NAME_BYTES;
+    const size_t data = at;
+    while (at < left && start[at])
+        at += 1U + start[at];
+    if (at >= left)
+        return false;
+    block->data = start + data;
+    block->end = start + at + 1;
+    return true;
+}
+
+/* Where the next block's mark is. Stray zeros between blocks are common, and harmless. */
+static const uint8_t *next_mark(const gif_file *file, const gif_block *block) {
+    const uint8_t *at = block->end ? block->end : file->table.rgb + 3 * file->table.size;
+    while (at < file->bytes.data + file->bytes.size && *at == 0)
+        at++;
+    return at;
+}
+
+bool gif_next_block(const gif_file *file, gif_block *block) {
+    const uint8_t *at = next_mark(file, block);
+    const size_t left = (size_t)(file->bytes.data + file->bytes.size - at);
+    return left && (*at == IMAGE_MARK || *at == EXTENSION_MARK) && measure_block(at, left, block);
+}
+
+void gif_gather(const gif_block *block, buffer *out) {
+    for (const uint8_t *at = block->data; *at; at += 1 + *at)
+        buffer_put(out, at + 1, *at);
+}
+
+void gif_put_application(buffer *out, block_kind kind, const uint8_t *data, size_t size) {
+    size_t row = 0;
+    while (applications[row].kind != kind)
+        row++;
+    buffer_put(out, (uint8_t[]){EXTENSION_MARK, APPLICATION_LABEL, NAME_BYTES}, 3);
+    buffer_put(out, applications[row].name, NAME_BYTES);
+    for (size_t done = 0; done < size; done += MAX_SUB_BLOCK) {
+        const size_t length = min_size(size - done, MAX_SUB_BLOCK);
+        buffer_put_byte(out, (uint8_t)length);
+        buffer_put(out, data + done, length);
+    }
+    buffer_put_byte(out, 0);
+}
+
+/* ---- The whole file ---- */
+
+/* Finds the trailer, and counts the frames. */
+static palut_status survey(palut_context *context, gif_file *file, size_t *count) {
+    gif_block last = {0};
+    for (gif_block block = {0}; gif_next_block(file, &block); last = block)
+        *count += block.kind == IMAGE_BLOCK;
+    const size_t end = (size_t)(next_mark(file, &last) - file->bytes.data);
+    if (end == file->bytes.size && *count)
+        warning(context, "the GIF has no trailer, so frames may be missing from its end");
+    else if (end == file->bytes.size || file->bytes.data[end] == IMAGE_MARK ||
+             file->bytes.data[end] == EXTENSION_MARK)
+        return fail_damaged_gif(context, "it is cut short");
+    else if (file->bytes.data[end] != TRAILER_MARK)
+        return fail_damaged_gif(context, "a block is neither an image nor an extension");
+    file->bytes.size = end;
+    return check_limit(context, *count, MAX_FRAMES, "frames");
+}
+
+static void read_control(const uint8_t *data, gif_frame *frame) {
+    if (data[0] < 4)
+        return;
+    const uint8_t method = data[1] >> 2 & 7; /* browsers take 4, which is reserved, for 3 */
+    frame->disposal = method == 2                  ? DISPOSE_CLEAR
+                      : method == 3 || method == 4 ? DISPOSE_PREVIOUS
+                                                   : DISPOSE_NONE;
+    frame->delay = load_le16(data + 2);
+    frame->transparent = data[1] & 1 ? data[4] : NO_INDEX;
+}
+
+/* The count is of the plays after the first. */
+static void read_loop(const uint8_t *data, gif_file *file) {
+    for (; *data; data += 1 + *data)
+        if (data[0] >= 3 && data[1] == 1)
+            file->plays = load_le16(data + 2) ? load_le16(data + 2) + 1U : 0;
+}
+
+static palut_status add_frame(palut_context *context, gif_file *file, gif_frame frame) {
+    const uint8_t flags = frame.block.start[DESCRIPTOR_BYTES - 1];
+    frame.area = area_of(frame.block.start);
+    frame.interlaced = flags & IS_INTERLACED;
+    frame.has_own_table = flags & HAS_TABLE && frame.block.data;
+    frame.table =
+        frame.has_own_table ? table_at(frame.block.start + DESCRIPTOR_BYTES, flags) : file->table;
+    if (!frame.table.size && !box_is_empty(frame.area))
+        return fail_damaged_gif(context, "a frame has no colour table");
+    const uint64_t pixels = box_is_empty(frame.area) ? 1 : box_pixels(frame.area);
+    file->pixels = file->frame_count       ? file->pixels + pixels
+                   : pixels > file->pixels ? pixels
+                                           : file->pixels;
+    file->frames[file->frame_count++] = frame;
+    return PALUT_OK;
+}
+
+static palut_status read_frames(palut_context *context, gif_file *file) {
+    gif_frame next = {.transparent = NO_INDEX};
+    for (gif_block block = {0}; gif_next_block(file, &block);) {
+        next.block = block;
+        if (block.kind == CONTROL_BLOCK)
+            read_control(block.data, &next);
+        else if (block.kind == LOOP_BLOCK)
+            read_loop(block.data, file);
+        else if (block.kind == IMAGE_BLOCK)
+            TRY(add_frame(context, file, next));
+        if (block.kind == IMAGE_BLOCK || block.kind == TEXT_BLOCK)
+            next = (gif_frame){.transparent = NO_INDEX};
+    }
+    return image_check_pixels(context, file->pixels);
+}
+
+palut_status gif_open(palut_context *context, palut_bytes bytes, gif_file *file) {
+    *file = (gif_file){.bytes = bytes, .plays = 1};
+    if (bytes.size < SCREEN_BYTES)
+        return fail_damaged_gif(context, "it is cut short");
+    file->width = load_le16(bytes.data + 6);
+    file->height = load_le16(bytes.data + 8);
+    file->pixels = (uint64_t)file->width * file->height;
+    file->table = table_at(bytes.data + SCREEN_BYTES, bytes.data[SCREEN_FLAGS]);
+    if (bytes.size < SCREEN_BYTES + 3 * file->table.size)
+        return fail_damaged_gif(context, "it is cut short");
+    if (!file->pixels)
+        return fail_damaged_gif(context, "its width or height is 0");
+    size_t count = 0;
+    TRY(survey(context, file, &count));
+    file->frames = allocate(count, sizeof *file->frames);
+    return file->frames ? read_frames(context, file) : fail_memory(context);
+}
+
+void gif_close(gif_file *file) {
+    free(file->frames);
+}

@@ -1,0 +1,195 @@
+/* A GIF as browsers show it: every image is a frame, drawn on a screen that starts transparent. */
+#include "formats/format.h"
+#include "formats/gif/codec.h"
+#include "formats/gif/lzw.h"
+#include "formats/gif/merge.h"
+#include "formats/stored_ranges.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_gif(palut_bytes bytes) {
+    return bytes.size >= 6 &&
+           (memcmp(bytes.data, "GIF87a", 6) == 0 || memcmp(bytes.data, "GIF89a", 6) == 0);
+}
+
+/* ---- Frames ---- */
+
+/* The first frame must cover the screen, and none may be empty or reach past it. */
+static void place_frame(palut_image *image, const gif_frame *stored, frame_use *use) {
+    const box screen = {0, 0, image->width, image->height};
+    const box drawn = box_intersection(stored->area, screen);
+    const bool first = image->frame_count == 0;
+    const box area = first ? screen : box_is_empty(drawn) ? box_of_pixel(0, 0) : drawn;
+    image->frames[image->frame_count++] =
+        (image_frame){.x = area.left,
+                      .y = area.top,
+                      .width = box_width(area),
+                      .height = box_height(area),
+                      .first_pixel = image->pixel_count,
+                      .delay_numerator = stored->delay,
+                      .delay_denominator = 100,
+                      .disposal = box_is_empty(drawn) ? DISPOSE_NONE : stored->disposal,
+                      .blends = !first};
+    image->pixel_count += box_pixels(area);
+    *use = (frame_use){.frame = stored, .drawn = drawn};
+    use->used[BARE_INDEX] = box_pixels(drawn) < box_pixels(area);
+}
+
+static size_t pixel_at(const image_frame *frame, uint32_t x, uint32_t y) {
+    return frame->first_pixel + (size_t)(y - frame->y) * frame->width + (x - frame->x);
+}
+
+static palut_status read_indices(palut_context *context, const image_frame *frame, frame_use *use,
+                                 uint8_t *samples) {
+    const box area = use->frame->area;
+    const box drawn = use->drawn;
+    if (box_is_empty(drawn))
+        return PALUT_OK;
+    uint8_t *indices = allocate(box_pixels(area), 1);
+    const palut_status status =
+        indices ? lzw_decode(context, use->frame, indices) : fail_memory(context);
+    for (uint32_t y = drawn.top; status == PALUT_OK && y < drawn.bottom; y++) {
+        const uint8_t *row = indices + (size_t)(y - area.top) * box_width(area);
+        memcpy(samples + pixel_at(frame, drawn.left, y), row, box_width(drawn));
+        for (size_t x = 0; x < box_width(drawn); x++)
+            use->used[row[x]] = true;
+    }
+    free(indices);
+    TRY(status);
+    for (size_t i = use->frame->table.size; i < MAX_INDEXED; i++)
+        if (use->used[i] && i != use->frame->transparent)
+            return fail(context, PALUT_ERROR_FORMAT,
+                        "damaged GIF: index %zu is past its table of %zu", i,
+                        use->frame->table.size);
+    return PALUT_OK;
+}
+
+static void renumber(const image_frame *frame, const frame_use *use, uint8_t *samples) {
+    bool moves = use->used[BARE_INDEX];
+    for (size_t i = 0; i < MAX_INDEXED; i++)
+        moves |= use->used[i] && use->entry[i] != i;
+    uint8_t *at = samples + frame->first_pixel;
+    for (uint32_t y = frame->y; moves && y < frame->y + frame->height; y++)
+        for (uint32_t x = frame->x; x < frame->x + frame->width; x++, at++)
+            *at = use->entry[box_holds(use->drawn, x, y) ? *at : BARE_INDEX];
+}
+
+static palut_status widen(palut_context *context, const frame_use *uses, palut_image *image) {
+    palut_color *pixels = calloc(image->pixel_count, sizeof *pixels);
+    if (!pixels)
+        return fail_memory(context);
+    for (size_t f = 0; f < image->frame_count; f++) {
+        palut_color colors[MAX_INDEXED];
+        for (size_t i = 0; i < MAX_INDEXED; i++)
+            colors[i] = gif_color(uses[f].frame, i);
+        const box drawn = uses[f].drawn;
+        for (uint32_t y = drawn.top; y < drawn.bottom; y++) {
+            const size_t first = pixel_at(&image->frames[f], drawn.left, y);
+            for (size_t i = first; i < first + box_width(drawn); i++)
+                pixels[i] = colors[image->samples[i]];
+        }
+    }
+    free(image->samples);
+    image->samples = (uint8_t *)pixels;
+    image->type = PALUT_PIXEL_RGBA;
+    image->palette_size = 0;
+    return PALUT_OK;
+}
+
+static palut_status read_pixels(palut_context *context, frame_use *uses, palut_image *image) {
+    image->samples = calloc(image->pixel_count, 1);
+    if (!image->samples)
+        return fail_memory(context);
+    for (size_t i = 0; i < image->frame_count; i++)
+        TRY(read_indices(context, &image->frames[i], &uses[i], image->samples));
+    if (!merge_tables(uses, image->frame_count, image))
+        return widen(context, uses, image);
+    for (size_t i = 0; i < image->frame_count; i++)
+        renumber(&image->frames[i], &uses[i], image->samples);
+    /* ffmpeg loses an APNG's partial frames if they have fewer than 8 bits a pixel. */
+    image->depth = image->animated ? 8 : index_depth(image->palette_size);
+    return PALUT_OK;
+}
+
+static palut_status read_frames(palut_context *context, const gif_file *file, palut_image *image) {
+    const gif_frame nothing = {.area = EMPTY_BOX, .table = file->table, .transparent = NO_INDEX};
+    const gif_frame *stored = file->frame_count ? file->frames : &nothing;
+    const size_t count = max_size(file->frame_count, 1);
+    frame_use *uses = allocate(count, sizeof *uses);
+    *image = (palut_image){.width = file->width,
+                           .height = file->height,
+                           .type = PALUT_PIXEL_INDEXED,
+                           .depth = 8,
+                           .interlaced = stored->interlaced,
+                           .frames = allocate(count, sizeof *image->frames),
+                           .animated = count > 1,
+                           .plays = file->plays};
+    palut_status status = uses && image->frames ? PALUT_OK : fail_memory(context);
+    for (size_t i = 0; status == PALUT_OK && i < count; i++)
+        place_frame(image, &stored[i], &uses[i]);
+    if (status == PALUT_OK)
+        status = read_pixels(context, uses, image);
+    free(uses);
+    return status;
+}
+
+/* ---- The rest ---- */
+
+static palut_status read_ranges(palut_context *context, const gif_file *file, palut_image *image) {
+    buffer own = {0};
+    buffer records = {0};
+    for (gif_block block = {0}; gif_next_block(file, &block);)
+        if (block.kind == OWN_RANGES_BLOCK || block.kind == GRAFX2_RANGES_BLOCK)
+            gif_gather(&block, block.kind == OWN_RANGES_BLOCK ? &own : &records);
+    const palut_status status =
+        own.failed || records.failed
+            ? fail_memory(context)
+            : stored_ranges_read(
+                  context, (stored_ranges){own.data, records.data, own.size, records.size}, image);
+    free(own.data);
+    free(records.data);
+    return status;
+}
+
+static palut_status read_file(palut_context *context, const gif_file *file, palut_image *image) {
+    TRY(read_frames(context, file, image));
+    const uint8_t background = file->bytes.data[SCREEN_BACKGROUND];
+    image->background[0] = background;
+    image->has_background =
+        background < min_size(file->table.size, image->palette_size) &&
+        memcmp(&image->palette[background], file->table.rgb + 3 * (size_t)background, 3) == 0;
+    TRY(read_ranges(context, file, image));
+    buffer sound = {0};
+    buffer_reserve(&sound, file->bytes.size + 1);
+    buffer_put(&sound, file->bytes.data, file->bytes.size);
+    buffer_put_byte(&sound, TRAILER_MARK);
+    return buffer_finish(context, &sound, PALUT_OK, &image->origin);
+}
+
+static palut_status read_gif(palut_context *context, palut_bytes bytes, palut_image **image) {
+    TRY(require_giflib(context));
+    gif_file file;
+    palut_status status = gif_open(context, bytes, &file);
+    if (status == PALUT_OK) {
+        *image = calloc(1, sizeof **image);
+        status = *image ? read_file(context, &file, *image) : fail_memory(context);
+    }
+    gif_close(&file);
+    return status;
+}
+
+static uint64_t footprint(palut_bytes bytes) {
+    palut_context quiet = {.max_pixels = UINT32_MAX};
+    gif_file file;
+    const bool sound = gif_open(&quiet, bytes, &file) == PALUT_OK;
+    gif_close(&file);
+    return sound ? file.pixels * sizeof(palut_color) : 0;
+}
+
+const image_format gif_image_format = {.name = "gif",
+                                       .extensions = "gif",
+                                       .recognize = is_gif,
+                                       .footprint = footprint,
+                                       .read = read_gif,
+                                       .write = gif_write};
