@@ -29,6 +29,31 @@ static bool record_changes(job *task, const recoloring *work, const char *unit,
     return true;
 }
 
+/* ---- Images ---- */
+
+/* From a GIF to a GIF only the colour tables change. The variants' outputs are all of one format.
+ */
+static bool swaps_tables(const job *task) {
+    char *const *output = task->outputs;
+    while (!*output)
+        output++;
+    const invocation *call = task->worker->call;
+    return palut_image_format_of(task->bytes) == PALUT_IMAGE_GIF && !option_given(call, "strip") &&
+           image_format_for(call, *output, PALUT_IMAGE_GIF) == PALUT_IMAGE_GIF;
+}
+
+static bool save_tables(job *task, const recoloring *work, bool *changed) {
+    worker *self = task->worker;
+    palut_bytes gif = {0};
+    const bool ok = succeeded(self, palut_lut_apply_to_gif(self->context, work->lut, work->strength,
+                                                           task->bytes, &gif)) &&
+                    job_save_bytes(task, work->variant, gif, BINARY_CONTENT);
+    *changed =
+        ok && memcmp(gif.data, task->bytes.data, gif.size - 1) != 0; /* but for the trailer */
+    palut_bytes_free(&gif);
+    return ok;
+}
+
 static bool recolor_image(job *task, palut_image *image, bool last, recoloring *work) {
     worker *self = task->worker;
     const bool reports = option_given(self->call, "json");
@@ -38,7 +63,8 @@ static bool recolor_image(job *task, palut_image *image, bool last, recoloring *
     palut_image *result = copy ? copy : image;
     const bool ok = succeeded(self, palut_lut_apply(self->context, work->lut, work->strength,
                                                     result, &work->changed)) &&
-                    job_save(task, work->variant, result) &&
+                    (swaps_tables(task) ? save_tables(task, work, &(bool){false})
+                                        : job_save(task, work->variant, result)) &&
                     (!reports || record_changes(task, work, "pixels", image, result));
     palut_image_free(copy);
     return ok;
@@ -127,12 +153,15 @@ static bool may_be_palette(const job *task) {
 
 bool decode_input(job *task, palut_image **image) {
     *image = NULL;
-    return may_be_palette(task) || job_decode(task, image);
+    const bool needs_pixels = !swaps_tables(task) || option_given(task->worker->call, "json");
+    return may_be_palette(task) || !needs_pixels || job_decode(task, image);
 }
 
 bool recolor_input(job *task, palut_image *image, bool last, recoloring *work) {
     if (image)
         return recolor_image(task, image, last, work);
+    if (swaps_tables(task))
+        return save_tables(task, work, &work->changed);
     palut_palette *palette = NULL;
     const bool ok =
         succeeded(task->worker, palut_palette_decode_named(task->worker->context, task->bytes,

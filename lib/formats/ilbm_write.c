@@ -140,8 +140,7 @@ static palut_status put_form(palut_context *context, ilbm_writer *work) {
 palut_status ilbm_write(palut_context *context, const frame_source *source, palut_bytes *bytes) {
     const palut_image *image = source->image;
     if (image->frame_count - image->first_frame_hidden > 1)
-        return fail_for(context, "still-format", PALUT_ERROR_MISMATCH,
-                        "an ILBM holds one frame, not %zu",
+        return fail_for(context, NULL, PALUT_ERROR_MISMATCH, "an ILBM holds one frame, not %zu",
                         image->frame_count - image->first_frame_hidden);
     TRY(check_table_format(context, image, "an ILBM"));
     if (source->fill)

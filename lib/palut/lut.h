@@ -111,6 +111,10 @@ palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, doubl
 /* The same for the entries of a palette, which keep their names. */
 palut_status palut_lut_apply_palette(palut_context *context, const palut_lut *lut, double strength,
                                      palut_palette *palette, bool *changed);
+/* Applies the LUT to a GIF's colour tables, and changes no other byte. The pixels are neither
+ * decompressed nor checked. */
+palut_status palut_lut_apply_to_gif(palut_context *context, const palut_lut *lut, double strength,
+                                    palut_bytes gif, palut_bytes *result);
 /* As palut_lut_apply at full strength. In place, and without allocating, so that an engine can call
  * it on its own buffer. */
 palut_status palut_lut_map(palut_context *context, const palut_lut *lut, palut_color *colors,

@@ -65,6 +65,26 @@ assert [f.info["duration"] for f in ImageSequence.Iterator(Image.open("out.png")
     gives "$(gif frames in.gif)" gif frames out.gif
 }
 
+@test "a swap changes the tables and no other byte" {
+    gif make in.gif 2x1 table=K,R loop=0 comment=hi 1,0 0,1:table=R,G:clear=1
+    gif make right.gif 2x1 table=K,W loop=0 comment=hi 1,0 0,1:table=W,G:clear=1
+    swap -o out.gif in.gif
+    cmp out.gif right.gif
+    swap -d out in.gif
+    cmp out/in.gif right.gif
+    swap --image-format gif - <in.gif | cmp - right.gif
+    swap -i in.gif
+    cmp in.gif right.gif
+}
+
+@test "a swap reports a change only of an entry that shows" {
+    gif make shown.gif 1x1 table=K,R 0 1
+    gif make unused.gif 1x1 table=K,R 0 1:clear=1
+    run -0 swap --json -d out shown.gif unused.gif
+    [[ $output == *shown*'"changed": true'*unused*'"changed": false'* ]]
+    says 0 "no pixel changed" copy -o out.gif shown.gif
+}
+
 @test "a new palette by index keeps the compressed pixels, and --strip drops the comment" {
     gif make in.gif 2x1 table=K,R comment=hi 1,0
     gif make right.gif 2x1 table=G,B 1,0

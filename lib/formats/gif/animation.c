@@ -91,10 +91,10 @@ static void warn_of_losses(const palut_context *context, const recorder *work) {
     if (work->lost_alpha)
         warn_of_partial_alpha(context, "a GIF");
     if (work->clock.slowed)
-        warning_for(context, work->source->fill ? "gif-delay" : NULL,
+        warning_for(context, NULL,
                     "a GIF cannot keep a delay under 1/50 of a second, so it plays more slowly");
     else if (work->clock.rounded)
-        warning_for(context, work->source->fill ? "gif-delay" : NULL,
+        warning_for(context, NULL,
                     "a GIF's delays are whole hundredths of a second, so each is rounded up or "
                     "down to keep the pace");
 }

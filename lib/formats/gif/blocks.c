@@ -91,6 +91,12 @@ void gif_gather(const gif_block *block, buffer *out) {
         buffer_put(out, at + 1, *at);
 }
 
+void gif_put_copy(buffer *out, const gif_file *file) {
+    buffer_reserve(out, file->bytes.size + 1);
+    buffer_put(out, file->bytes.data, file->bytes.size);
+    buffer_put_byte(out, TRAILER_MARK);
+}
+
 void gif_put_application(buffer *out, block_kind kind, const uint8_t *data, size_t size) {
     size_t row = 0;
     while (applications[row].kind != kind)

@@ -65,6 +65,8 @@ bool gif_next_block(const gif_file *file, gif_block *block);
 /* Appends what the block's sub-blocks hold. */
 void gif_gather(const gif_block *block, buffer *out);
 
+/* The file with its trailer, and without what followed that. */
+void gif_put_copy(buffer *out, const gif_file *file);
 /* An application's extension, of a kind that has a name. */
 void gif_put_application(buffer *out, block_kind kind, const uint8_t *data, size_t size);
 

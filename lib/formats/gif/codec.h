@@ -10,9 +10,8 @@ palut_status gif_write(palut_context *context, const frame_source *source, palut
 typedef palut_status entry_recolorer(palut_context *context, const void *state,
                                      palut_image *entries);
 
-/* The same file with other colours in its tables. No pixel is decompressed, unless `changed` is
- * not NULL and so asks whether any uses an entry that has changed. */
+/* The same file with other colours in its tables. No pixel is decompressed. */
 palut_status gif_recolor(palut_context *context, palut_bytes bytes, entry_recolorer *recolor,
-                         const void *state, palut_bytes *result, bool *changed);
+                         const void *state, palut_bytes *result);
 
 #endif

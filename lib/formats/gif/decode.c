@@ -161,9 +161,7 @@ static palut_status read_file(palut_context *context, const gif_file *file, palu
         memcmp(&image->palette[background], file->table.rgb + 3 * (size_t)background, 3) == 0;
     TRY(read_ranges(context, file, image));
     buffer sound = {0};
-    buffer_reserve(&sound, file->bytes.size + 1);
-    buffer_put(&sound, file->bytes.data, file->bytes.size);
-    buffer_put_byte(&sound, TRAILER_MARK);
+    gif_put_copy(&sound, file);
     return buffer_finish(context, &sound, PALUT_OK, &image->origin);
 }
 

@@ -43,51 +43,16 @@ static palut_status recolor_tables(palut_context *context, const gif_file *file,
     return status;
 }
 
-/* `rgb` is the frame's new table. */
-static palut_status find_change(palut_context *context, const gif_frame *frame, const uint8_t *rgb,
-                                bool *changed) {
-    if (box_is_empty(frame->area) || memcmp(rgb, frame->table.rgb, 3 * frame->table.size) == 0)
-        return PALUT_OK;
-    bool moved[MAX_INDEXED] = {0};
-    for (size_t i = 0; i < frame->table.size; i++)
-        moved[i] = i != frame->transparent && memcmp(rgb + 3 * i, frame->table.rgb + 3 * i, 3) != 0;
-    const size_t count = box_pixels(frame->area);
-    uint8_t *indices = allocate(count, 1);
-    const palut_status status =
-        indices ? lzw_decode(context, frame, indices) : fail_memory(context);
-    for (size_t i = 0; status == PALUT_OK && !*changed && i < count; i++)
-        *changed = moved[indices[i]];
-    free(indices);
-    return status;
-}
-
-static palut_status recolor_file(palut_context *context, const gif_file *file,
-                                 entry_recolorer *recolor, const void *state, buffer *out,
-                                 bool *changed) {
-    buffer_reserve(out, file->bytes.size + 1);
-    buffer_put(out, file->bytes.data, file->bytes.size);
-    buffer_put_byte(out, TRAILER_MARK);
-    if (out->failed)
-        return fail_memory(context);
-    TRY(recolor_tables(context, file, recolor, state, out->data));
-    for (size_t i = 0; changed && !*changed && i < file->frame_count; i++) {
-        const gif_frame *frame = &file->frames[i];
-        TRY(find_change(context, frame, out->data + (frame->table.rgb - file->bytes.data),
-                        changed));
-    }
-    return PALUT_OK;
-}
-
 palut_status gif_recolor(palut_context *context, palut_bytes bytes, entry_recolorer *recolor,
-                         const void *state, palut_bytes *result, bool *changed) {
+                         const void *state, palut_bytes *result) {
     TRY(require_giflib(context));
-    if (changed)
-        *changed = false;
     gif_file file;
     buffer out = {0};
     palut_status status = gif_open(context, bytes, &file);
     if (status == PALUT_OK)
-        status = recolor_file(context, &file, recolor, state, &out, changed);
+        gif_put_copy(&out, &file);
+    if (status == PALUT_OK && !out.failed)
+        status = recolor_tables(context, &file, recolor, state, out.data);
     gif_close(&file);
     return buffer_finish(context, &out, status, result);
 }
