@@ -190,8 +190,8 @@ assert json.load(open("out.json", encoding="utf-8")) == {"name": "x */ 9 9 9",
 @test "a picture of any format is a palette" {
     "$PYTHON" "$ROOT/tests/cli/cycletool.py" iff art.lbm 1,2 2,2 --planes 8 --chunk CMAP=010203ff000000ff00
     gives "010203 ff0000 00ff00" convert art.lbm
-    echo '{width: 3, height: 1, colors: [[0, 0, 0], [9, 9, 9]], pixels: [1, 0, 1], cycles: []}' >strip
-    gives "090909 000000 090909" convert strip
+    echo '{width: 3, height: 1, colors: [[0, 0, 0], [9, 9, 9]], pixels: [1, 0, 1], cycles: []}' >scene
+    gives "090909 000000 090909" convert scene
 }
 
 @test "--bits moves every sample to the nearest level, and keeps alpha and repeats" {

@@ -77,9 +77,9 @@ assert [f.info["duration"] for f in ImageSequence.Iterator(Image.open("out.png")
     cmp in.gif right.gif
 }
 
-@test "a swap reports a change only of an entry that shows" {
+@test "a swap reports a change only of an entry that a pixel has" {
     gif make shown.gif 1x1 table=K,R 0 1
-    gif make unused.gif 1x1 table=K,R 0 1:clear=1
+    gif make unused.gif 1x1 table=K,R 0 0
     run -0 swap --json -d out shown.gif unused.gif
     [[ $output == *shown*'"changed": true'*unused*'"changed": false'* ]]
     says 0 "no pixel changed" copy -o out.gif shown.gif
