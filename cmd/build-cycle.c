@@ -2,6 +2,7 @@
 #include "support/commands.h"
 #include "support/cycle_source.h"
 #include "support/json.h"
+#include "support/motion_source.h"
 #include "support/overlap.h"
 #include "support/paths.h"
 #include "support/plan.h"
@@ -10,6 +11,9 @@
 #include <string.h>
 
 static const option_row options[] = {
+    OPTIONS_FLOW,
+    OPTIONS_FIT,
+    {"fps", 'z', TAKES_TEXT, "N", "frames a second of a fit (default: their own, or 8)"},
     OPTIONS_RANGES,
     {"loops", 0, TAKES_NOTHING, NULL, "find the loops that were painted to cycle, or fail"},
     {"auto", 'A', TAKES_NOTHING, NULL, "as --loops, but take every ramp if there is no loop"},
@@ -27,6 +31,8 @@ static const option_row options[] = {
 static char *choose_output(const invocation *call, worker *self) {
     const char *input = call->operands[0];
     check_destination(call, 1, is_standard_stream(input));
+    if (call->operand_count > 1 && !option_given(call, "output"))
+        usage_error("several frames make one picture; name it with -o FILE");
     if (option_given(call, "in-place"))
         return new_text("%s", input);
     if (option_given(call, "output"))
@@ -56,13 +62,14 @@ static bool strip_all_but_ranges(worker *self, palut_image *image) {
     return !list.count || succeeded(self, palut_image_set_ranges(self->context, image, &list));
 }
 
-static bool save(const invocation *call, worker *self, const char *output,
-                 const palut_image *image) {
+static bool save(const invocation *call, worker *self, const char *output, const palut_image *image,
+                 const palut_fit_report *fit) {
     const palut_image_info info = palut_image_describe(image);
     const char *ranges = option_text(call, "ranges-out");
     if (info.range_count == 0)
-        return report_error(self->subject,
-                            "no range to cycle; give --range LO-HI, --ranges FILE or --loops");
+        return report_error(
+            self->subject,
+            "no range to cycle; give --range LO-HI, --ranges FILE, --loops or --flow");
     if (option_given(call, "output-dir") && !make_parents(output))
         return false;
     if (!save_image(self, output, image) || (ranges && !save_ranges(self, ranges, info)))
@@ -70,6 +77,8 @@ static bool save(const invocation *call, worker *self, const char *output,
     if (option_given(call, "json")) {
         json_writer json = json_start(report_stream());
         json_ranges(&json, "ranges", info.ranges, info.range_count);
+        if (fit->frames)
+            json_fit(&json, fit);
         json_close(&json);
     }
     return true;
@@ -86,23 +95,57 @@ static bool find_ranges(const invocation *call, worker *self, palut_image *image
     return ok;
 }
 
-static bool wants_search(const invocation *call) {
+static bool fit_frames(const invocation *call, worker *self, palut_image **image,
+                       palut_fit_report *report) {
+    fit_inputs inputs;
+    bool ok = load_fit_inputs(call, self, &inputs);
+    inputs.options.steps = option_integer(call, "steps", 0);
+    ok = ok && succeeded(self, palut_fit_cycle(self->context, inputs.images, inputs.count,
+                                               &inputs.options, image, report));
+    if (ok)
+        note_fit(call, report);
+    free_fit_inputs(&inputs);
+    return ok;
+}
+
+/* Where the ranges come from. */
+typedef enum method { GIVEN, SEARCH, FLOW, FIT } method;
+
+static method choose_method(const invocation *call) {
+    static const choice sources[] = {{"range", GIVEN},  {"ranges", GIVEN}, {"auto", SEARCH},
+                                     {"loops", SEARCH}, {"flow", FLOW},    {"flow-map", FLOW},
+                                     {"fit", FIT}};
+    const choice *chosen = sources;
+    for (const choice *source = sources; source < sources + COUNT_OF(sources); source++) {
+        if (source->value != chosen->value)
+            refuse_together(call, source->word, chosen->word);
+        chosen = option_given(call, source->word) ? source : chosen;
+    }
     refuse_together(call, "auto", "loops");
-    const char *search = option_given(call, "auto") ? "auto" : "loops";
-    refuse_together(call, search, "range");
-    refuse_together(call, search, "ranges");
-    require_with(call, "mask", search);
-    return option_given(call, search);
+    refuse_together(call, "fit", "in-place");
+    require_with(call, "bend", "flow");
+    require_with(call, "fps", "fit");
+    check_fit_usage(call);
+    if (chosen->value != SEARCH)
+        require_with(call, "mask", "loops");
+    if (chosen->value != FLOW && chosen->value != FIT) {
+        require_with(call, "steps", "flow");
+        require_with(call, "colors", "flow");
+    }
+    return (method)chosen->value;
 }
 
 static bool run(const invocation *call, worker *self) {
-    const bool searches = wants_search(call);
+    const method way = choose_method(call);
     char *output = choose_output(call, self);
     palut_image *image = NULL;
-    const bool ok = load_cycling_art(call, self, &image) &&
-                    (!searches || find_ranges(call, self, image)) &&
+    palut_fit_report fit = {0};
+    const bool ok = (way == FIT ? fit_frames(call, self, &image, &fit)
+                                : load_cycling_art(call, self, &image)) &&
+                    (way != SEARCH || find_ranges(call, self, image)) &&
+                    (way != FLOW || apply_flows(call, self, image)) &&
                     (!option_given(call, "strip") || strip_all_but_ranges(self, image)) &&
-                    save(call, self, output, image);
+                    save(call, self, output, image, &fit);
     palut_image_free(image);
     free(output);
     return ok;
@@ -110,10 +153,10 @@ static bool run(const invocation *call, worker *self) {
 
 const command build_cycle_command = {
     .name = "build-cycle",
-    .takes = ONE_FILE,
-    .operands = "INPUT",
-    .summary = "make an indexed PNG that carries its cycling ranges",
-    .example = "--range 16-31:12 --range 32-39:4:pingpong -o falls-cycle.png falls.png",
+    .takes = SOME_FILES,
+    .operands = "INPUT...",
+    .summary = "make a picture cycle: by a flow, by fitting an animation, or by ranges",
+    .example = "--flow down=falls-mask.png --flow right=137x17+0+72 -o scene.png still.png",
     .options = options,
     .run = run,
 };

@@ -2,6 +2,7 @@
 #include "support/commands.h"
 #include "support/cycle_source.h"
 #include "support/json.h"
+#include "support/motion_source.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,7 @@ static const option_row options[] = {
     {"index-in", 0, TAKES_CHOICE, NULL, "the channel that holds the index (default alpha)",
      .choices = index_channels},
     OPTIONS_TIMING,
+    OPTIONS_FIT,
     OPTION_JSON,
     OPTIONS_END,
 };
@@ -31,6 +33,11 @@ static void check_usage(const invocation *call, palut_pack_layout layout) {
     static const char *const timing[] = {"range", "ranges", "fps", "frames", "blend"};
     for (size_t i = 0; i < COUNT_OF(timing); i++)
         refuse_together(call, "palette", timing[i]);
+    static const char *const not_for_fit[] = {"palette", "range", "ranges", "frames", "blend"};
+    for (size_t i = 0; i < COUNT_OF(not_for_fit); i++)
+        refuse_together(call, "fit", not_for_fit[i]);
+    require_with(call, "colors", "fit");
+    check_fit_usage(call);
     check_output(call, "-o FILE");
     check_png_target(option_text(call, "output"));
     const char *palettes = option_text(call, "palette-out");
@@ -65,7 +72,21 @@ static bool pack_teams(const invocation *call, worker *self, const palut_pack_op
     return ok;
 }
 
-static void print_constants(const palut_textures *textures, const palut_cycle *cycle) {
+static bool pack_fit(const invocation *call, worker *self, const palut_pack_options *settings,
+                     palut_textures *textures, palut_fit_report *report) {
+    fit_inputs inputs;
+    const bool ok =
+        load_fit_inputs(call, self, &inputs) &&
+        succeeded(self, palut_fit_textures(self->context, inputs.images, inputs.count,
+                                           &inputs.options, settings, textures, report));
+    if (ok)
+        note_fit(call, report);
+    free_fit_inputs(&inputs);
+    return ok;
+}
+
+static void print_constants(const palut_textures *textures, const palut_cycle *cycle,
+                            const palut_fit_report *fit) {
     json_writer json = json_start(report_stream());
     json_real(&json, "xdim", textures->xdim, 17);
     json_real(&json, "xoff", textures->xoff, 17);
@@ -77,6 +98,8 @@ static void print_constants(const palut_textures *textures, const palut_cycle *c
              textures->picture_height);
     if (cycle)
         json_timing(&json, cycle);
+    if (fit->frames)
+        json_fit(&json, fit);
     json_close(&json);
 }
 
@@ -87,9 +110,12 @@ static bool run(const invocation *call, worker *self) {
     palut_image *over = NULL;
     palut_cycle *cycle = NULL;
     palut_textures textures = {0};
+    palut_fit_report fit = {0};
     bool ok = !option_given(call, "over") || load_image(self, option_text(call, "over"), &over);
     settings.over = over;
-    if (option_given(call, "palette"))
+    if (option_given(call, "fit"))
+        ok = ok && pack_fit(call, self, &settings, &textures, &fit);
+    else if (option_given(call, "palette"))
         ok = ok && pack_teams(call, self, &settings, &textures);
     else
         ok = ok && load_cycle(call, self, &cycle) &&
@@ -98,7 +124,7 @@ static bool run(const invocation *call, worker *self) {
          (!textures.palettes ||
           save_image(self, option_text(call, "palette-out"), textures.palettes));
     if (ok && option_given(call, "json"))
-        print_constants(&textures, cycle);
+        print_constants(&textures, cycle, &fit);
     palut_image_free(textures.indices);
     palut_image_free(textures.palettes);
     palut_cycle_free(cycle);
@@ -108,8 +134,8 @@ static bool run(const invocation *call, worker *self) {
 
 const command pack_indices_command = {
     .name = "pack-indices",
-    .takes = ONE_FILE,
-    .operands = "INPUT",
+    .takes = SOME_FILES,
+    .operands = "INPUT...",
     .summary = "make index and palette textures for a cycling shader",
     .example = "--json -o falls-index.png --palette-out falls-palette.png falls-cycle.png",
     .options = options,

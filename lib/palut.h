@@ -45,6 +45,7 @@ typedef struct palut_room {
 #include "palut/lut.h"
 #include "palut/order.h"
 #include "palut/cycle.h"
+#include "palut/motion.h"
 #include "palut/gpu.h"
 /* clang-format on */
 

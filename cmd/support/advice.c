@@ -52,6 +52,15 @@ static const struct {
     {"stray", "check-palette lists every stray"},
     {"stray-alpha", "check-palette --alpha lists every stray"},
 
+    /* Motion */
+    {"steps", "--steps"},
+    {"one-frame", "give all its frames, or --sheet WxH; --flow moves a still"},
+    {"flow-of-animation", "--fit makes it cycle, and convert-image --frame takes a still"},
+    {"no-room-to-flow", "raise --colors, or give fewer --steps or flows"},
+    {"no-room-to-fit", "raise --colors, or give fewer --steps"},
+    {"stills-quantised", "pack-indices --layout blend --over keeps their full colour"},
+    {"crowded-flow", "reduce the picture first, with extract-palette --colors and apply-palette"},
+
     /* LUTs */
     {"not-a-lut", "a palette goes with --from"},
     {"unclear-layout", "name one with --input-layout"},

@@ -13,6 +13,11 @@ bool is_inline_palette(const char *argument) {
     return !strpbrk(argument, "./") && facts_of(argument).kind == MISSING;
 }
 
+bool is_inline_box(const char *argument) {
+    return !argument[strspn(argument, "0123456789xX+-")] && strpbrk(argument, "xX") &&
+           facts_of(argument).kind == MISSING;
+}
+
 bool load_bytes(worker *self, const char *path, palut_bytes *bytes) {
     self->subject = is_standard_stream(path) ? "standard input" : path;
     return succeeded(self, palut_file_read(self->context, path, bytes));

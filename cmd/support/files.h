@@ -7,6 +7,8 @@
 
 /* True if a palette argument gives its colours in place, and names no file. */
 bool is_inline_palette(const char *argument);
+/* The same for a region of the form WxH+X+Y, sound or not. */
+bool is_inline_box(const char *argument);
 
 bool load_bytes(worker *self, const char *path, palut_bytes *bytes);
 bool load_image(worker *self, const char *path, palut_image **image);

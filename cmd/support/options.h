@@ -13,6 +13,7 @@ typedef enum option_kind {
     TAKES_SOURCE,     /* a file that is read */
     TAKES_PALETTE,    /* the same, or colours given in place */
     TAKES_NAMED_FILE, /* NAME=FILE, where FILE is as for a palette */
+    TAKES_REGION,     /* TEXT[=REGION], where REGION is WxH+X+Y or as for a palette */
     TAKES_TARGET,     /* a file that is written */
     TAKES_DIRECTORY
 } option_kind;

@@ -10,6 +10,9 @@
 
 const char *file_of_option(const given_option *given) {
     const option_kind kind = given->row->kind;
+    const char *region = kind == TAKES_REGION ? strchr(given->value, '=') : NULL;
+    if (region)
+        return is_inline_box(region + 1) || is_inline_palette(region + 1) ? NULL : region + 1;
     const char *file = kind == TAKES_NAMED_FILE ? strchr(given->value, '=') + 1 : given->value;
     if (kind == TAKES_PALETTE || kind == TAKES_NAMED_FILE)
         return is_inline_palette(file) ? NULL : file;

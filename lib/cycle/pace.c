@@ -22,12 +22,12 @@ static double taylor_sine(double angle) {
     return angle * sum;
 }
 
-/* The sine of `phase` / `turn` of a circle. It is rational only at 0, 1/2 and 1 (Niven's theorem),
- * so only there can a shift land exactly on an entry; those values are given exactly. */
-static double sine_of(uint64_t phase, uint64_t turn) {
+/* A sine is rational only at 0, 1/2 and 1 (Niven's theorem), so only there can a shift land exactly
+ * on an entry; those values are given exactly. */
+double sine_of(uint64_t phase, uint64_t turn) {
     const uint64_t in_half = 2 * phase % turn;
     const uint64_t folded = 2 * in_half > turn ? turn - in_half : in_half; /* of half a circle */
-    const double sign = 2 * phase < turn ? 1 : -1;
+    const double sign = 2 * (phase % turn) < turn ? 1 : -1;
     if (2 * folded == turn)
         return sign;
     if (6 * folded == turn)

@@ -26,6 +26,9 @@ static inline uint32_t turn_steps(palut_range range) {
 /* The fewest frames that hold a whole number of turns. */
 uint64_t period_frames(palut_range range, pace speed);
 
+/* The sine of `phase` / `turn` of a circle, the same on every system. */
+double sine_of(uint64_t phase, uint64_t turn);
+
 /* Towards higher indices, but for a reverse range. The range's own rate is not read. */
 shift shift_at(palut_range range, pace speed, uint16_t frame);
 

@@ -1,5 +1,7 @@
 /* Index and palette textures. They are made afresh, so no colour-space chunk can tempt an engine
  * into converting them. */
+#include "cycle/pack.h"
+
 #include "core/color.h"
 #include "core/limits.h"
 #include "cycle/timeline.h"
@@ -12,8 +14,6 @@
 
 /* In the blend layout, the index of pixels that keep their true colour. */
 enum { STILL_INDEX = 255 };
-
-typedef palut_color palette_row[MAX_INDEXED];
 
 typedef struct packer {
     const palut_image *picture;
@@ -206,6 +206,19 @@ palut_status palut_pack_cycle(palut_context *context, const palut_cycle *cycle,
     for (size_t r = 0; r < cycle->ranges.count; r++)
         for (size_t i = cycle->ranges.range[r].low; i <= cycle->ranges.range[r].high; i++)
             work.varies[i] = true;
+    return packer_finish(context, &work, PALUT_OK, textures);
+}
+
+palut_status pack_rows(palut_context *context, const palut_image *picture, const palut_color *rows,
+                       size_t count, const palut_pack_options *options, palut_textures *textures) {
+    packer work = {.picture = picture,
+                   .options = options,
+                   .row_count = count,
+                   .row_size = picture->palette_size};
+    TRY(packer_open(context, &work));
+    memcpy(work.rows, rows, count * sizeof *work.rows);
+    for (size_t i = 0; i < count * MAX_INDEXED; i++)
+        work.varies[i % MAX_INDEXED] |= !color_equal(rows[i], rows[i % MAX_INDEXED]);
     return packer_finish(context, &work, PALUT_OK, textures);
 }
 

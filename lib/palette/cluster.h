@@ -27,6 +27,9 @@ static inline color_point moments_mean(const moments *total) {
     return mean;
 }
 
+/* quantize.c: the way back from color_to_point, to the nearest colour there is. */
+palut_color point_to_color(palut_metric metric, color_point point);
+
 /* split.c: cuts the samples, which it rearranges, into at most `*count` boxes. Gives each box as
  * its mean and weight, and sets `*count` to how many there are. */
 palut_status split_samples(palut_context *context, sample *samples, size_t sample_count,

@@ -30,14 +30,13 @@ static float axis_length(palut_metric metric) {
     return color_to_point(metric, (palut_color){0}).axis[ALPHA_AXIS];
 }
 
-static palut_color color_at(palut_metric metric, color_point point) {
+palut_color point_to_color(palut_metric metric, color_point point) {
     palut_color color =
         metric == PALUT_METRIC_RGB
             ? (palut_color){round_sample(point.axis[0]), round_sample(point.axis[1]),
                             round_sample(point.axis[2])}
             : color_from_oklab((oklab){point.axis[0], point.axis[1], point.axis[2]});
-    color.a = (uint8_t)max_size(
-        1, round_sample(255 * (1 - point.axis[ALPHA_AXIS] / axis_length(metric))));
+    color.a = round_sample(255 * (1 - point.axis[ALPHA_AXIS] / axis_length(metric)));
     return color;
 }
 
@@ -207,7 +206,8 @@ static palut_status name_entries(palut_context *context, quantizer *q, const pal
         if (own->use.count == 0)
             continue;
         color_use use = own->use;
-        use.color = color_at(q->metric, moments_mean(&own->total));
+        use.color = point_to_color(q->metric, moments_mean(&own->total));
+        use.color.a = (uint8_t)max_size(1, use.color.a);
         if (is_solid(own))
             use.color.a = 255;
         const size_t known = taken.size;

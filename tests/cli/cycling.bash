@@ -23,3 +23,8 @@ member() {
 value = json.loads(sys.argv[1])[sys.argv[2]]
 print(*value if isinstance(value, list) else [value])' "$json" "$key"
 }
+
+# motion texture|paint|heading|moving|pure|psnr|shade ...; see motiontool.py.
+motion() {
+    "$PYTHON" "$ROOT/tests/cli/motiontool.py" "$@"
+}

@@ -62,6 +62,10 @@ starve() {
     starve reorder-indices --shared -d out art.png
     starve reorder-indices --mask rgb.png --by color -o out/a.png rgb.png
     starve build-cycle --range 1-3 -o out/a.png art.png
+    starve build-cycle --flow right=4x2+0+0 --flow shimmer=3x2+4+0 --steps 3 -o out/a.png art.png -q
+    png make next.png --palette K,R,G,B,W 2,3,1,2,3,1,0 3,1,2,3,1,0,4
+    starve build-cycle --fit -o out/a.png art.png next.png
+    starve pack-indices --fit -o out/a.png --palette-out out/b.png art.png next.png
     starve render-cycle --range 1-3 --blend --frames 2 -o out/a.png art.png -q
     starve pack-indices --layout blend --range 1-3 -o out/a.png --palette-out out/b.png art.png
     starve build-ramp --palette art.png -o out/a.png

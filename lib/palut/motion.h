@@ -1,0 +1,60 @@
+/* Painting the indices of a picture, so that cycling its palette moves it. Include palut.h, not
+ * this file. */
+
+typedef struct palut_motion_options {
+    uint32_t steps;  /* in a range, from 2 to 128; by default 8 for a flow, and what suits a fit */
+    uint32_t colors; /* entries at most; by default 256 */
+    palut_ratio fps; /* of a fit's frames; by default their own, or 8 if they have none */
+    palut_room room;
+} palut_motion_options;
+
+/* ---- A still picture that flows ---- */
+
+typedef enum palut_motion {
+    PALUT_MOTION_STRAIGHT, /* towards `degrees` */
+    PALUT_MOTION_BENT,     /* the same, but along the region's banks and round its islands */
+    PALUT_MOTION_OUT,      /* from the region's centre */
+    PALUT_MOTION_IN,
+    PALUT_MOTION_SHIMMER,
+    PALUT_MOTION_MAP /* as the red and green of `map` say: 128 is at rest, 255 right and down */
+} palut_motion;
+
+typedef struct palut_flow {
+    palut_motion motion;
+    double degrees; /* clockwise from right */
+    const palut_image *map;
+    palut_ratio rate; /* steps a second; by default 8 */
+    /* The region: what is in all of those three that are given. With none it is the whole picture,
+     * which wraps at its edges. Fully transparent pixels are never in it. */
+    uint32_t x, y, width, height;
+    const palut_image *mask; /* its light, opaque part */
+    const palut_palette *colors;
+    palut_room room;
+} palut_flow;
+
+/* Reads MOTION[:RATE], such as "down" or "30:12", and leaves the other fields as they are. */
+palut_status palut_flow_parse(palut_context *context, const char *text, palut_flow *flow);
+/* Makes a still image indexed, with ranges that move each region a pixel a step. Where regions
+ * overlap, the later one wins. Warns if the pixels outside them must be quantised. */
+palut_status palut_image_flow(palut_context *context, palut_image *image, const palut_flow *flows,
+                              size_t count, const palut_motion_options *options);
+
+/* ---- An animation as one picture ---- */
+
+typedef struct palut_fit_report {
+    size_t frames;
+    palut_ratio fps;
+    bool exact;
+    double error; /* root mean square of all frames, in 8-bit levels */
+    palut_room room;
+} palut_fit_report;
+
+/* Both take the frames of all inputs in turn as one loop. The first gives an indexed picture whose
+ * ranges play it; the second gives textures with a free row of colours for each frame. */
+palut_status palut_fit_cycle(palut_context *context, const palut_image *const *inputs, size_t count,
+                             const palut_motion_options *options, palut_image **picture,
+                             palut_fit_report *report);
+palut_status palut_fit_textures(palut_context *context, const palut_image *const *inputs,
+                                size_t count, const palut_motion_options *options,
+                                const palut_pack_options *packing, palut_textures *textures,
+                                palut_fit_report *report);

@@ -1,0 +1,165 @@
+#!/usr/bin/env bats
+# build-cycle --flow: the way that things move, and what stays.
+
+load helpers
+load cycling
+
+# flow ARG...: makes still.png flow, and plays the result into frames.png.
+flow() {
+    palut build-cycle -o out.png "$@" still.png && palut render-cycle -o frames.png out.png
+}
+
+@test "a tile moves a pixel a step each way, across its edges, and stays pure" {
+    motion texture still.png 32x32 12
+    for way in down=0,1 up=0,-1 LEFT=-1,0 right=1,0 45=1,1 -135=-1,-1; do
+        flow --flow "${way%=*}"
+        gives "${way#*=}" motion heading frames.png 32x32+0+0
+    done
+    motion pure frames.png still.png
+    flow --flow down
+    gives 0,1 motion heading frames.png 32x1+0+0
+}
+
+@test "each region has its own way and rate, and nothing else moves" {
+    motion texture still.png 64x40 8
+    flow --flow down=20x30+2+4 --flow left:2.5=30x20+30+10
+    [[ $(palut inspect out.png) == *:8$'\n'*:2.5$'\n'* ]]
+    flow --flow down=20x30+2+4 --flow left=30x20+30+10
+    gives 58x30+2+4 motion moving frames.png
+    gives 0,1 motion heading frames.png 20x28+2+5
+    gives -1,0 motion heading frames.png 28x20+31+10
+    gives none motion heading frames.png 6x40+23+0
+    motion pure frames.png still.png
+}
+
+@test "a region is a mask's light, opaque part, a list of colours or a palette file" {
+    motion texture still.png 32x32 6
+    cp still.png mask.png
+    motion paint mask.png 404040 32x32+0+0
+    motion paint mask.png ffffff00 32x4+0+0
+    motion paint mask.png c0c0c0 12x20+8+6
+    flow --flow down=mask.png
+    gives 12x20+8+6 motion moving frames.png
+    palut extract-palette -o water.gpl still.png
+    motion paint still.png ff0000 32x8+0+0
+    motion paint still.png 00ff00 32x2+0+3
+    flow --flow down=water.gpl
+    gives 32x24+0+8 motion moving frames.png
+    flow --flow 'down=#ff0000,#00ff00'
+    gives 32x8+0+0 motion moving frames.png
+    says 2 "both an input and an output" palut build-cycle --flow down=mask.png -o mask.png still.png
+}
+
+@test "a bank's colour is not carried into the water, and transparency stays" {
+    motion texture still.png 32x32 6
+    motion paint still.png ff0000 32x4+0+0
+    motion paint still.png 12345600 6x6+12+14
+    flow --flow down=32x28+0+4
+    motion pure frames.png still.png
+    for frame in 1 3 7; do
+        [[ $(png pixels frames.png $frame | cut -d' ' -f5-) != *ff0000* ]]
+    done
+}
+
+@test "out and in go from and to the centre, and a shimmer goes nowhere" {
+    motion texture still.png 64x64 12
+    flow --flow out=64x64+0+0
+    gives 1,0 motion heading frames.png 16x8+44+28
+    gives 0,-1 motion heading frames.png 8x16+28+4
+    flow --flow in=64x64+0+0
+    gives -1,0 motion heading frames.png 16x8+44+28
+    flow --flow shimmer
+    gives none motion heading frames.png 64x64+0+0
+    gives 64x64+0+0 motion moving frames.png
+    motion pure frames.png still.png
+}
+
+@test "--bend follows a river that turns across and against its direction" {
+    motion texture still.png 72x72 12
+    cp still.png mask.png
+    motion paint mask.png 000000 72x72+0+0
+    motion paint mask.png ffffff 10x60+2+0 40x10+2+50 10x50+32+10 38x10+32+10 10x62+60+10
+    flow --bend --flow down=mask.png
+    gives 0,1 motion heading frames.png 8x36+3+4
+    gives 1,0 motion heading frames.png 14x8+15+51
+    gives 0,-1 motion heading frames.png 8x22+33+24
+    gives 0,1 motion heading frames.png 8x36+61+28
+    flow --flow down=mask.png
+    gives 0,1 motion heading frames.png 8x22+33+24
+}
+
+@test "a flow map gives each pixel its way, and 127 and 128 are at rest" {
+    motion texture still.png 64x32 12
+    cp still.png map.png
+    motion paint map.png 7f8000 64x32+0+0
+    motion paint map.png ff8000 24x32+8+0
+    motion paint map.png 800000 24x32+32+0
+    flow --flow-map map.png
+    gives 48x32+8+0 motion moving frames.png
+    gives 1,0 motion heading frames.png 16x32+9+0
+    gives 0,-1 motion heading frames.png 22x32+33+0
+    flow --flow-map map.png --flow map=24x16+0+0
+    gives 16x16+8+0 motion moving frames.png
+}
+
+@test "--steps and --colors bound the loop and the palette" {
+    motion texture still.png 32x32 12
+    flow --flow right --steps 5 --colors 62
+    gives 5 member frames palut render-cycle -o frames.png out.png
+    (($(png palette out.png | tr , '\n' | wc -l) <= 62))
+    gives 1,0 motion heading frames.png 32x32+0+0
+    says 0 "too few entries for its * colours" flow --flow right --colors 8
+    says 1 "7 entries are too few" flow --flow right --colors 7
+}
+
+@test "a photograph is quantised outside the flow, which is said, and --over undoes that" {
+    motion texture still.png 64x48 1000
+    says 0 "colours that stand still are quantised" flow --flow right=64x16+0+32
+    gives 64x16+0+32 motion moving frames.png
+    gives 1,0 motion heading frames.png 62x16+1+32
+    palut pack-indices --layout blend --over still.png -o index.png -P rows.png out.png
+    gives "$(png pixels still.png | cut -d' ' -f-32)" cut -d' ' -f-32 <(png pixels index.png)
+}
+
+@test "the result does not depend on the threads" {
+    motion texture still.png 160x120 1000
+    palut build-cycle -q -j1 --flow 30 -o one.png still.png
+    palut build-cycle -q -j3 --flow 30 -o three.png still.png
+    cmp one.png three.png
+}
+
+@test "a region that is empty, outside the picture or flat is an error" {
+    motion texture still.png 16x16 6
+    says 1 "region 8x8+12+0 reaches outside the picture, which is 16x16" flow --flow down=8x8+12+0
+    says 2 "region '0x8+0+0' is empty" flow --flow down=0x8+0+0
+    says 2 "region '8x8-1+0' is not WxH+X+Y" flow --flow down=8x8-1+0
+    says 1 "no visible pixel has one of its colours" flow --flow down=#ff00ff
+    says 1 "flow 1 is empty: later regions cover it" flow --flow down=4x4+2+2 --flow up
+    png make mask.png 000000
+    says 1 "but the mask is 1x1" flow --flow down=mask.png
+    motion paint still.png 000000 16x16+0+0
+    cp still.png mask.png
+    says 1 "under the mask's light part" flow --flow down=mask.png
+    says 1 "one flat colour" flow --flow down
+    [ ! -e out.png ]
+}
+
+@test "options that make no sense together" {
+    motion texture still.png 16x16 6
+    says 2 "'sideways' is no motion" flow --flow sideways
+    says 2 "its rate must be" flow --flow down:0
+    says 2 "names no region" flow --flow down=
+    says 2 "--flow*--range" flow --flow down --range 0-1
+    says 2 "--fit*--flow" flow --flow down --fit
+    says 2 "--bend needs a --flow with a direction" flow --flow shimmer --bend
+    says 2 "--flow map needs --flow-map" flow --flow map
+    says 2 "--steps*--flow" flow --steps 4 --auto
+    says 2 "takes one input" flow --flow down still.png
+}
+
+@test "old ranges are dropped with a warning, and an animation is refused" {
+    motion texture still.png 16x16 6
+    flow --flow down
+    says 0 "ranges that it had are dropped" palut build-cycle --flow up -i out.png
+    says 1 "already an animation*--fit" palut build-cycle --flow up -o x.png frames.png
+}
