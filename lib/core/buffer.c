@@ -1,6 +1,7 @@
 #include "core/buffer.h"
 
 #include "core/endian.h"
+#include "core/system.h"
 
 #include <stdarg.h>
 #include <stdio.h>

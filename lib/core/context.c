@@ -1,14 +1,13 @@
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
 #include "core/context.h"
 
 #include "core/limits.h"
+#include "core/system.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 palut_context *palut_context_new(void) {
     palut_context *context = malloc(sizeof *context);
@@ -113,19 +112,6 @@ palut_status check_limit(palut_context *context, uint64_t found, uint64_t limit,
         return PALUT_OK;
     return fail(context, PALUT_ERROR_LIMIT, "%" PRIu64 " %s is past the limit of %" PRIu64, found,
                 unit, limit);
-}
-
-void expect_full_use(void *memory, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    enum { HUGE_PAGE = 2 << 20 };
-    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
-    if (memory && bytes >= 2 * HUGE_PAGE)
-        madvise((uint8_t *)memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE,
-                MADV_HUGEPAGE);
-#else
-    (void)memory;
-    (void)bytes;
-#endif
 }
 
 void *allocate(size_t count, size_t size) {

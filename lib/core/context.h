@@ -62,9 +62,6 @@ __attribute__((malloc)) void *allocate(size_t count, size_t size);
 /* About doubles an array and `capacity`. When out of memory it returns NULL and changes neither. */
 void *enlarge_array(void *items, size_t *capacity, size_t size);
 
-/* Asks for huge pages. Faulting in small ones takes a fifth of the time for a large image. */
-void expect_full_use(void *memory, size_t bytes);
-
 static inline size_t min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }

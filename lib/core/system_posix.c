@@ -1,20 +1,102 @@
-#define _GNU_SOURCE      /* NOLINT(bugprone-reserved-identifier): for syncfs */
+#define _GNU_SOURCE      /* NOLINT(bugprone-reserved-identifier): for syncfs and madvise */
 #define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier): for copyfile.h */
 #include "core/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+enum { MAX_LINK_HOPS = 40 };
+
+/* ---- The process ---- */
+
+uint32_t process_id(void) {
+    return (uint32_t)getpid();
+}
+
+/* strerror_r has two signatures. strerror shares no buffer for an error that the system knows. */
+void describe_failure(char *text, size_t size) {
+    snprintf(text, size, "%s", strerror(errno));
+}
+
+void expect_full_use(void *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20 };
+    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
+    if (memory && bytes >= 2 * HUGE_PAGE)
+        madvise((uint8_t *)memory + skipped, (bytes - skipped) / HUGE_PAGE * HUGE_PAGE,
+                MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)bytes;
+#endif
+}
+
+/* ---- Open files ---- */
+
+file_handle standard_input(void) {
+    return STDIN_FILENO;
+}
+
+file_handle standard_output(void) {
+    return STDOUT_FILENO;
+}
+
+file_handle open_to_read(const char *path) {
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+FILE *open_to_read_buffered(const char *path) {
+    return fopen(path, "rb");
+}
+
+/* These lead to a file that the shell has opened, perhaps to append to, and will go on using. */
+static bool names_descriptor(const char *path) {
+    return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
+           strncmp(path, "/proc/self/fd/", 14) == 0;
+}
+
+bool names_stream(const char *path) {
+    struct stat info;
+    return names_descriptor(path) ||
+           (stat(path, &info) == 0 && !S_ISREG(info.st_mode) && !S_ISDIR(info.st_mode));
+}
+
+file_handle open_stream(const char *path) {
+    return open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+}
+
+uint64_t size_if_known(file_handle file) {
+    struct stat info;
+    return fstat((int)file, &info) == 0 && S_ISREG(info.st_mode) ? (uint64_t)info.st_size : 0;
+}
+
+ptrdiff_t read_some(file_handle file, uint8_t *data, size_t most) {
+    return read((int)file, data, most < INT_MAX ? most : INT_MAX);
+}
+
+ptrdiff_t write_some(file_handle file, const uint8_t *data, size_t most) {
+    return write((int)file, data, most < INT_MAX ? most : INT_MAX);
+}
+
+bool close_file(file_handle file) {
+    return close((int)file) == 0;
+}
+
+/* ---- What POSIX leaves to each system ---- */
+
 #if defined(__linux__)
-#include <linux/limits.h>
 #include <sys/xattr.h>
 
+enum { MOST_ATTRIBUTE_BYTES = 65536 }; /* the kernel's limit, on a value and on the list */
 static const char acl_name[] = "system.posix_acl_access";
 
 static bool copy_attribute(int file, const char *path, const char *name) {
-    char value[XATTR_SIZE_MAX];
+    char value[MOST_ATTRIBUTE_BYTES];
     const ssize_t size = getxattr(path, name, value, sizeof value);
     return size >= 0 && fsetxattr(file, name, value, (size_t)size, 0) == 0;
 }
@@ -22,7 +104,7 @@ static bool copy_attribute(int file, const char *path, const char *name) {
 /* The ACL comes last, since it may take away the right to set the others. The new file may have
  * got one from its directory that the old one lacks. */
 static bool copy_attributes(int file, const char *path) {
-    char names[XATTR_LIST_MAX];
+    char names[MOST_ATTRIBUTE_BYTES];
     const ssize_t size = listxattr(path, names, sizeof names);
     bool has_acl = false;
     for (const char *name = names; name - names < size; name += strlen(name) + 1) {
@@ -37,7 +119,7 @@ static bool copy_attributes(int file, const char *path) {
     return !has_acl || copy_attribute(file, path, acl_name);
 }
 
-bool sync_file_system(int file) {
+static bool sync_file_system(int file) {
     return syncfs(file) == 0;
 }
 #else
@@ -58,22 +140,88 @@ static bool copy_attributes(int file, const char *path) {
     return true;
 }
 
-bool sync_file_system(int file) {
+static bool sync_file_system(int file) {
     (void)file;
     errno = ENOSYS;
     return false;
 }
 #endif
 
-bool inherit_access(int file, const char *path, const struct stat *old) {
-    /* Only root may give a file away, and some file systems have no modes: neither is a fault. */
-    const bool same_group = fchown(file, (uid_t)-1, old->st_gid) == 0;
-    if (!copy_attributes(file, path))
+/* ---- Replacing a file ---- */
+
+size_t directory_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+/* Writes `name` over the last component of `path`, or over all of it if `name` is absolute. */
+static bool replace_name(char path[PATH_BYTES], const char *name) {
+    const size_t kept = name[0] == '/' ? 0 : directory_length(path);
+    errno = ENAMETOOLONG;
+    return (size_t)snprintf(path + kept, PATH_BYTES - kept, "%s", name) < PATH_BYTES - kept;
+}
+
+/* Unlike realpath, this also follows a link whose target does not exist yet. */
+static bool follow_links(char path[PATH_BYTES]) {
+    for (size_t hop = 0; hop < MAX_LINK_HOPS; hop++) {
+        char target[PATH_BYTES];
+        const ssize_t length = readlink(path, target, sizeof target - 1);
+        if (length < 0)
+            return true;
+        target[length] = '\0';
+        if (!replace_name(path, target))
+            return false;
+    }
+    errno = ELOOP;
+    return false;
+}
+
+bool find_target(const char *path, target_file *target) {
+    struct stat old = {0};
+    const bool exists = stat(path, &old) == 0;
+    if (exists)
+        errno = S_ISDIR(old.st_mode) ? EISDIR : EINVAL;
+    if (exists ? !S_ISREG(old.st_mode) : errno != ENOENT)
         return false;
-    const bool same_owner = fchown(file, old->st_uid, (gid_t)-1) == 0;
-    mode_t mode = old->st_mode & (same_owner && same_group ? 07777 : 0777);
+    *target = (target_file){"", exists, (uint64_t)old.st_dev, old.st_uid, old.st_gid, old.st_mode};
+    return replace_name(target->path, path) && follow_links(target->path);
+}
+
+/* mkstemp would ignore the umask, which a thread cannot read without changing it. */
+file_handle create_for(const char *path, const target_file *target) {
+    return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, target->exists ? 0600 : 0666);
+}
+
+bool inherit_access(file_handle file, const target_file *target) {
+    /* Only root may give a file away, and some file systems have no modes: neither is a fault. */
+    const bool same_group = fchown((int)file, (uid_t)-1, target->group) == 0;
+    if (!copy_attributes((int)file, target->path))
+        return false;
+    const bool same_owner = fchown((int)file, target->owner, (gid_t)-1) == 0;
+    mode_t mode = (mode_t)target->mode & (same_owner && same_group ? 07777 : 0777);
     if (!same_group) /* its new group gets no more than everyone had */
         mode &= (mode_t)~S_IRWXG | (mode & S_IRWXO) << 3;
-    fchmod(file, mode);
+    fchmod((int)file, mode);
     return true;
+}
+
+bool sync_file(const char *path, bool *whole) {
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    *whole = *whole && sync_file_system(file);
+    /* EINVAL is from a file system that has no way to sync. */
+    const bool ok = *whole || fsync(file) == 0 || errno == EINVAL;
+    const int cause = errno;
+    close(file);
+    errno = cause;
+    return ok;
+}
+
+bool rename_over(const char *path, const target_file *target) {
+    return rename(path, target->path) == 0;
+}
+
+void discard_file(const char *path) {
+    unlink(path);
 }

@@ -1,5 +1,6 @@
 /* Refusing a file from its headers, before memory is taken for it. */
 #include "core/endian.h"
+#include "core/system.h"
 #include "formats/png/header.h"
 
 #include <stdio.h>
@@ -26,7 +27,7 @@ static palut_status screen(palut_context *context, FILE *file) {
 }
 
 palut_status palut_image_screen(palut_context *context, const char *path) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_to_read_buffered(path);
     if (!file)
         return PALUT_OK;
     const palut_status status = screen(context, file);
