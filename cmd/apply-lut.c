@@ -117,7 +117,7 @@ static bool recolor_file(job *task, void *user) {
 static bool recolor_all(batch *work, variant_list *list) {
     const bool ok = batch_run_and_report(work, recolor_file, list);
     /* A part of the files may well have none of the colours. */
-    const bool whole = work->plan.count == work->plan.inputs.count;
+    const bool whole = batch_is_whole(work);
     for (size_t i = 0; whole && i < list->count; i++)
         if (list->items[i].ran && !list->items[i].changed)
             report_warning(

@@ -157,6 +157,8 @@ static bool extract(batch *work, worker *self, const char *format) {
                palut_palette_size(palette) > (base ? palut_palette_size(base) : 0)))
         ok &= in_place ? replace_base(call, self, base, format, palette)
                        : save_palette(call, self, option_text(call, "output"), format, palette);
+    if (ok)
+        batch_note_output(work);
     palut_palette_free(palette);
     palut_palette_free(base);
     return ok;
@@ -180,7 +182,7 @@ static bool run(const invocation *call, worker *self) {
     work.plan.takes_inline_palettes = !option_given(call, "table");
     const bool ok = option_given(call, "dry-run")
                         ? batch_preview(&work)
-                        : work.plan.is_current || extract(&work, self, format);
+                        : batch_is_current(&work) || extract(&work, self, format);
     batch_close(&work);
     return ok;
 }

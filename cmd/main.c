@@ -52,7 +52,7 @@ static bool run(const invocation *call) {
     worker self;
     worker_open(&self, call);
     palut_context_on_progress(self.context, progress_fraction, NULL);
-    const bool ok = call->command->run(call, &self);
+    const bool ok = check_side_outputs(&self) && call->command->run(call, &self);
     worker_close(&self);
     return ok;
 }
@@ -88,5 +88,7 @@ int main(int argc, char **argv) {
         puts("palut " PALUT_VERSION);
     else
         ok = run_command(argc - 1, argv + 1);
-    return report_finish() && ok ? EXIT_DONE : EXIT_FAILED;
+    ok &= report_finish();
+    obey_signals();
+    return ok ? EXIT_DONE : EXIT_FAILED;
 }

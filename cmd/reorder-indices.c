@@ -216,6 +216,12 @@ static bool reorder_all(batch *work, worker *self, reordering *state) {
     if (option_given(work->call, "shared") && !share_order(work, self, state))
         return false;
     bool ok = batch_run_and_report(work, reorder_file, state);
+    for (size_t i = 0; i < work->plan.count; i++) {
+        if (batch_failed(work, i)) {
+            free(state->outcomes[i].report);
+            state->outcomes[i].report = NULL;
+        }
+    }
     ok &= save_side_file(work, self, "map", print_map, state->outcomes);
     ok &= save_side_file(work, self, "ranges-out", print_ranges, state->outcomes);
     return ok;

@@ -1,33 +1,27 @@
-#include "batch.h"
-
+/* The passes over a batch's files: threads, their share of memory, and what --update spares. */
 #include "allocate.h"
-#include "json.h"
+#include "batch_state.h"
+#include "digest.h"
+#include "interrupt.h"
 #include "progress.h"
-#include "worker.h"
+#include "replace.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Threads wait while this many bytes of decoded images are in hand. A larger image runs alone. */
 static const uint64_t memory_budget = UINT64_C(256) << 20;
 enum { STACK_BYTES = 1 << 20 };
 
-typedef struct file_state {
-    palut_bytes stream; /* what came from a pipe, which cannot be read twice */
-    char *report;
-    bool failed;
-} file_state;
-
 typedef struct batch_pass {
     batch *work;
     job_function *function;
     void *user;
+    bool is_last; /* it makes the outputs, or under --dry-run finds which are due */
     const planned_file **queue;
     size_t allowed, threads;
     atomic_size_t next;
-    atomic_bool failed;
     pthread_mutex_t turnstile, lock;
     pthread_cond_t released;
     uint64_t reserved;
@@ -35,7 +29,12 @@ typedef struct batch_pass {
 
 batch batch_open(const invocation *call, worker *self, size_t variant_count,
                  char *const *variant_names) {
-    batch work = {.call = call, .plan = make_plan(call, self, variant_count, variant_names)};
+    batch work = {.call = call,
+                  .worker = self,
+                  .plan = make_plan(call, self, variant_count, variant_names),
+                  .variant_names = variant_names};
+    refuse_together(call, "update", "in-place");
+    require_with(call, "prune", "output-dir");
     work.states = new_array(work.plan.count, sizeof *work.states);
     return work;
 }
@@ -43,11 +42,63 @@ batch batch_open(const invocation *call, worker *self, size_t variant_count,
 void batch_close(batch *work) {
     for (size_t i = 0; i < work->plan.count; i++) {
         palut_bytes_free(&work->states[i].stream);
-        free(work->states[i].report);
+        spool_free(work->states[i].report);
+        free(work->states[i].due);
     }
     free(work->states);
+    update_close(work->updater);
     plan_free(&work->plan);
 }
+
+bool batch_failed(const batch *work, size_t index) {
+    return work->states[index].failed || work->states[index].unsaved;
+}
+
+bool batch_is_whole(const batch *work) {
+    for (size_t i = 0; i < work->plan.count; i++)
+        if (work->states[i].spared || work->states[i].unfinished)
+            return false;
+    return work->plan.count == work->plan.inputs.count;
+}
+
+static bool all_went_well(const batch *work) {
+    for (size_t i = 0; i < work->plan.count; i++)
+        if (batch_failed(work, i))
+            return false;
+    return work->plan.inputs.failure_count == 0;
+}
+
+/* ---- --update ---- */
+
+/* After an earlier pass, every output may depend on all that it read. */
+static void prepare_update(batch *work) {
+    if (!work->updater)
+        work->updater = update_open(work->worker, &work->plan, work->variant_names);
+    if (!work->updater)
+        return;
+    uint64_t together = 0;
+    for (size_t i = 0; work->passes && i < work->plan.count; i++)
+        together = digest_number(digest_text(together, work->plan.files[i].input->path),
+                                 work->states[i].failed ? 0 : work->states[i].digest);
+    update_prepare(work->updater, together);
+}
+
+/* Takes the outputs that are current out of the job, and returns whether any is left. */
+static bool find_due_outputs(const batch *work, job *task, file_state *state) {
+    const planned_file *file = &work->plan.files[task->index];
+    free(state->due);
+    task->outputs = state->due = new_array(work->plan.variant_count, sizeof *state->due);
+    bool any = false;
+    for (size_t v = 0; v < work->plan.variant_count; v++) {
+        if (!update_is_current(work->updater, task->worker, (output_key){file, v, state->digest}))
+            state->due[v] = file->outputs[v];
+        any |= state->due[v] != NULL;
+        state->spared |= state->due[v] == NULL;
+    }
+    return any;
+}
+
+/* ---- One file ---- */
 
 static void reserve(batch_pass *pass, uint64_t bytes) {
     pthread_mutex_lock(&pass->lock);
@@ -83,37 +134,51 @@ static bool admit(batch_pass *pass, job *task, const input_file *input, uint64_t
     return ok;
 }
 
-static bool run_job(batch_pass *pass, worker *self, const planned_file *file) {
+static bool do_work(const batch_pass *pass, job *task, file_state *state) {
+    const batch *work = pass->work;
+    const file_version *read = recall_version(task->worker, task->input);
+    if (read)
+        state->digest = read->digest;
+    state->unfinished = is_interrupted();
+    if (state->unfinished)
+        return true;
+    const bool updates = pass->is_last && work->updater && work->plan.variant_count;
+    return (updates && !find_due_outputs(work, task, state)) || !pass->function ||
+           pass->function(task, pass->user);
+}
+
+static void run_job(batch_pass *pass, worker *self, const planned_file *file) {
     batch *work = pass->work;
     const size_t index = (size_t)(file - work->plan.files);
     file_state *state = &work->states[index];
-    if (state->failed)
-        return false;
+    state->unfinished = !state->failed && is_interrupted();
+    if (state->failed || state->unfinished)
+        return;
     job task = {self, index, file->input->path, file->outputs, state->stream, work};
     self->subject = task.input;
+    self->late_failure = &state->unsaved;
     uint64_t footprint;
-    const bool ok =
-        admit(pass, &task, file->input, &footprint) && pass->function(&task, pass->user);
+    state->failed = !admit(pass, &task, file->input, &footprint) || !do_work(pass, &task, state);
+    if (task.report.file) {
+        spool_free(state->report);
+        state->report = spool_add(or_exit(memory_stream_close(&task.report)));
+    }
     release(pass, footprint);
     if (file->input->facts.kind == SPECIAL_FILE)
         state->stream = task.bytes;
     else
         palut_bytes_free(&task.bytes);
-    if (task.report.file) {
-        free(state->report);
-        state->report = or_exit(memory_stream_close(&task.report));
-    }
-    state->failed = !ok;
-    return ok;
+    forget_versions(self);
 }
+
+/* ---- A pass ---- */
 
 static void *take_jobs(void *argument) {
     batch_pass *pass = argument;
     worker self;
     worker_open(&self, pass->work->call);
     for (size_t next; (next = pass->next++) < pass->work->plan.count; progress_step())
-        if (!run_job(pass, &self, pass->queue[next]))
-            pass->failed = true;
+        run_job(pass, &self, pass->queue[next]);
     worker_close(&self);
     return NULL;
 }
@@ -127,12 +192,14 @@ static int largest_first(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-bool batch_run(batch *work, job_function *function, void *user) {
+/* With no `function` the files are only read. */
+static bool run_pass(batch *work, job_function *function, void *user, bool is_last) {
     const size_t count = work->plan.count;
     const size_t allowed = thread_count(work->call);
     batch_pass pass = {.work = work,
                        .function = function,
                        .user = user,
+                       .is_last = is_last,
                        .queue = new_array(count, sizeof(planned_file *)),
                        .allowed = allowed,
                        .threads = count < allowed ? count : allowed,
@@ -159,138 +226,50 @@ bool batch_run(batch *work, job_function *function, void *user) {
     pthread_attr_destroy(&attributes);
     free(threads);
     free(pass.queue);
-    return !pass.failed && !work->plan.inputs.failed;
+    finish_replacing(work->worker);
+    work->passes++;
+    return all_went_well(work);
 }
 
-static void open_record(json_writer *json, const char *input, const char *output) {
-    json_open_object(json, NULL);
-    json_string(json, "input", input);
-    if (output)
-        json_string(json, "output", output);
-}
-
-/* As text if `json` is NULL. */
-static void print_step(json_writer *json, const char *input, const char *output) {
-    if (json) {
-        open_record(json, input, output);
-        json_close(json);
-        return;
-    }
-    FILE *out = report_stream();
-    print_safely(out, input);
-    if (output) {
-        fputs(" -> ", out);
-        print_safely(out, output);
-    }
-    fputc('\n', out);
-}
-
-static bool print_steps(json_writer *json, const batch_plan *plan) {
-    bool ok = !plan->inputs.failed;
-    for (const planned_file *file = plan->files; file < plan->files + plan->count; file++) {
-        const char *input = file->input->path;
-        if (file->input->facts.kind == MISSING && !is_inline_input(plan, input)) {
-            ok = report_error(input, "cannot read: No such file or directory");
-            continue;
-        }
-        if (plan->variant_count == 0)
-            print_step(json, input, NULL);
-        for (size_t v = 0; v < plan->variant_count; v++)
-            if (file->outputs[v])
-                print_step(json, input, file->outputs[v]);
-    }
-    return ok;
-}
-
-bool batch_preview(const batch *work) {
-    if (!option_given(work->call, "json"))
-        return print_steps(NULL, &work->plan);
-    json_writer json = json_start(report_stream());
-    json_open_array(&json, "files", JSON_LINES);
-    const bool ok = print_steps(&json, &work->plan);
-    json_close(&json);
-    json_close(&json);
-    return ok;
-}
-
-static void print_reports(const batch *work) {
-    FILE *out = report_stream();
-    for (size_t i = 0; i < work->plan.count; i++)
-        if (work->states[i].report)
-            fputs(work->states[i].report, out);
-}
-
-static void print_records(const batch *work) {
-    json_writer json = json_start(report_stream());
-    json_open_array(&json, "files", JSON_LINES);
-    for (size_t i = 0; i < work->plan.count; i++)
-        if (work->states[i].report)
-            json_add_items(&json, work->states[i].report);
-    json_close(&json);
-    json_open_array(&json, "failed", JSON_INLINE);
-    for (size_t i = 0; i < work->plan.count; i++)
-        if (work->states[i].failed)
-            json_string(&json, NULL, work->plan.files[i].input->path);
-    json_close(&json);
-    json_close(&json);
+bool batch_run(batch *work, job_function *function, void *user) {
+    return run_pass(work, function, user, false);
 }
 
 bool batch_run_and_report(batch *work, job_function *function, void *user) {
-    const bool ok = batch_run(work, function, user);
-    if (option_given(work->call, "json"))
-        print_records(work);
-    else
-        print_reports(work);
+    prepare_update(work);
+    bool ok = run_pass(work, function, user, true);
+    ok &= !work->updater || update_finish(work->updater);
+    report_results(work);
     return ok;
 }
 
-FILE *job_report(job *task) {
-    return task->report.file ? task->report.file : or_exit(memory_stream_open(&task->report));
+bool batch_preview(batch *work) {
+    bool ok = true;
+    if (option_given(work->call, "update") && !work->plan.variant_count) {
+        const bool current = batch_is_current(work);
+        for (size_t i = 0; i < work->plan.count; i++)
+            work->states[i].spared = current;
+    } else {
+        prepare_update(work);
+        if (work->updater) {
+            run_pass(work, NULL, NULL, true);
+            ok = update_finish(work->updater);
+        }
+    }
+    return report_plan(work) && ok;
 }
 
-json_writer *job_open_record(job *task, const char *output) {
-    if (!task->records.out)
-        task->records = json_start_items(job_report(task), JSON_LINES);
-    open_record(&task->records, task->input, output);
-    return &task->records;
+bool batch_is_current(batch *work) {
+    if (!option_given(work->call, "update") || !run_pass(work, NULL, NULL, false))
+        return false;
+    prepare_update(work);
+    return work->updater && update_is_current(work->updater, work->worker, (output_key){0});
 }
 
-void job_record_change(job *task, size_t variant, bool changed) {
-    if (!option_given(task->batch->call, "json"))
-        return;
-    json_writer *json = job_open_record(task, task->outputs[variant]);
-    json_bool(json, "changed", changed);
-    json_close(json);
-}
-
-bool job_decode(job *task, palut_image **image) {
-    worker *self = task->worker;
-    return (!task->batch->plan.variant_count || may_replace(self, task->bytes)) &&
-           succeeded(self, palut_image_decode(self->context, task->bytes, image));
-}
-
-bool job_save_bytes(job *task, size_t variant, palut_bytes bytes, content_kind kind) {
-    const invocation *call = task->batch->call;
-    const char *output = task->outputs[variant];
-    const char *subject = task->worker->subject;
-    /* Replacing a file by itself would only set off the build rules that depend on it. */
-    if (option_given(call, "in-place") && bytes.size == task->bytes.size &&
-        memcmp(bytes.data, task->bytes.data, bytes.size) == 0)
-        return true;
-    const bool ok = (!option_given(call, "output-dir") || make_parents(output)) &&
-                    save_bytes(task->worker, output, bytes, kind);
-    task->worker->subject = subject;
-    return ok;
-}
-
-bool job_save(job *task, size_t variant, palut_image *image) {
-    const char *subject = task->worker->subject;
-    if (option_given(task->batch->call, "strip"))
-        palut_image_strip(image);
-    palut_bytes bytes = {0};
-    const bool ok = encode_image(task->worker, task->outputs[variant], image, &bytes) &&
-                    job_save_bytes(task, variant, bytes, BINARY_CONTENT);
-    palut_bytes_free(&bytes);
-    task->worker->subject = subject;
-    return ok;
+void batch_note_output(batch *work) {
+    prepare_update(work);
+    if (work->updater) {
+        update_note(work->updater, work->worker, (output_key){0});
+        update_finish(work->updater);
+    }
 }

@@ -9,7 +9,12 @@
 typedef struct batch {
     const invocation *call;
     batch_plan plan;
-    struct file_state *states; /* what each file carries from pass to pass */
+    /* The rest is for the batch's own use. */
+    worker *worker;
+    char *const *variant_names;
+    struct file_state *states;
+    struct updater *updater;
+    size_t passes;
 } batch;
 
 typedef struct job {
@@ -33,12 +38,24 @@ batch batch_open(const invocation *call, worker *self, size_t variant_count,
 void batch_close(batch *work);
 
 /* Runs the function on every file, and returns false if any failed. It may be called again, for
- * another pass over those that did not. Under --dry-run call batch_preview instead. */
+ * another pass over those that did not; --update then takes each output to depend on every
+ * input. Under --dry-run call batch_preview instead. */
 bool batch_run(batch *work, job_function *function, void *user);
-/* The same, and then prints the jobs' records in the order of the inputs; under --json, as
+/* The same for the last pass, which --update spares what it can. It then prints the jobs' records
+ * in the order of the inputs; under --json, as
  * {"files": [...], "failed": [...]}. */
 bool batch_run_and_report(batch *work, job_function *function, void *user);
-bool batch_preview(const batch *work);
+bool batch_preview(batch *work);
+
+/* A file can fail after its job has returned true, if it cannot then be replaced. */
+bool batch_failed(const batch *work, size_t index);
+/* Whether the last pass did every output: --shard, --update and a signal left none out. */
+bool batch_is_whole(const batch *work);
+
+/* For a batch that only reads, and whose one result goes to -o: whether --update finds nothing to
+ * do, and the call to make once the command's worker has saved a whole result. */
+bool batch_is_current(batch *work);
+void batch_note_output(batch *work);
 
 /* Where the job prints its report for people. */
 FILE *job_report(job *task);

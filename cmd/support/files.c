@@ -3,11 +3,15 @@
 #include "allocate.h"
 #include "interrupt.h"
 #include "paths.h"
+#include "replace.h"
 #include "system.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* From this size, a file's headers are held against the limits before it is read. */
+enum { SCREENED_BYTES = 16 << 20 };
 
 bool is_inline_palette(const char *argument) {
     return !strpbrk(argument, "./") && facts_of(argument).kind == MISSING;
@@ -20,7 +24,12 @@ bool is_inline_box(const char *argument) {
 
 bool load_bytes(worker *self, const char *path, palut_bytes *bytes) {
     self->subject = is_standard_stream(path) ? "standard input" : path;
-    return succeeded(self, palut_file_read(self->context, path, bytes));
+    const bool ok = (facts_of(path).size < SCREENED_BYTES ||
+                     succeeded(self, palut_image_screen(self->context, path))) &&
+                    succeeded(self, palut_file_read(self->context, path, bytes));
+    if (ok)
+        remember_version(self, path, *bytes);
+    return ok;
 }
 
 bool load_image(worker *self, const char *path, palut_image **image) {
@@ -58,11 +67,16 @@ bool save_bytes(worker *self, const char *path, palut_bytes bytes, content_kind 
     /* A pipe or device can block for ever, and needs no temporary file. */
     const file_kind target = facts_of(path).kind;
     const bool replaces = target == MISSING || target == REGULAR_FILE;
+    const file_version *original = standard ? NULL : recall_version(self, path);
+    if (original && option_given(self->call, "in-place") && !palut_file_is_stream(path))
+        return replace_original(self, original, bytes);
     if (replaces)
         write_begin();
     const palut_status status = palut_file_write(self->context, standard ? "-" : path, bytes);
     if (replaces)
         write_end();
+    if (replaces && status == PALUT_OK)
+        remember_version(self, path, bytes);
     return succeeded(self, status);
 }
 

@@ -14,7 +14,8 @@ bool load_bytes(worker *self, const char *path, palut_bytes *bytes);
 bool load_image(worker *self, const char *path, palut_image **image);
 bool load_palette(worker *self, const char *argument, palut_palette **palette);
 
-/* A NULL path is standard output. Binary is refused a terminal. */
+/* A NULL path is standard output. Binary is refused a terminal. Under --in-place, a file that this
+ * worker has read is replaced as replace.h says. */
 typedef enum content_kind { TEXT_CONTENT, BINARY_CONTENT } content_kind;
 bool save_bytes(worker *self, const char *path, palut_bytes bytes, content_kind kind);
 /* Both take the format from image_format_for. */

@@ -32,9 +32,13 @@ image_filter read_filter(const invocation *call, worker *self) {
 }
 
 bool is_wanted(image_filter *filter, const char *path, file_facts facts) {
+    const palut_image_format format = palut_image_format_for_name(path);
+    /* macOS keeps a file's attributes under its name with this before it, on foreign disks. */
+    if (format && strncmp(base_name(path), "._", 2) == 0 &&
+        !peek_image_format(filter->worker, path))
+        return false;
     if (has_extension(path, "png"))
         return true;
-    const palut_image_format format = palut_image_format_for_name(path);
     /* Adobe's swatches have the extension of Aseprite's sprites. */
     if (!format || (palut_palette_format_for(path) && !peek_image_format(filter->worker, path)))
         return false;

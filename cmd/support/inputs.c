@@ -5,80 +5,35 @@
 #include "image_filter.h"
 #include "paths.h"
 #include "system.h"
+#include "walk.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The directories that a walk is inside, innermost first, and then those of the output. */
-typedef struct barred_directory {
-    file_facts facts;
-    const struct barred_directory *outer;
-} barred_directory;
-
-static void add_file(input_list *list, char *path, size_t name_start, file_facts facts) {
+void add_input(input_list *list, char *path, size_t name_start, file_facts facts) {
     list->files = grow_array(list->files, list->count, sizeof *list->files);
     input_file *file = &list->files[list->count++];
     *file = (input_file){.name = path + name_start, .facts = facts, .in_shard = true};
     file->path = path;
 }
 
-static bool is_barred(const barred_directory *barred, file_facts facts) {
-    return barred && (same_inode(barred->facts, facts) || is_barred(barred->outer, facts));
-}
-
-typedef struct directory_walk {
-    input_list *list;
-    image_filter *filter;
-    const char *prefix; /* ends in a slash */
-    size_t name_start;
-    const barred_directory *barred;
-} directory_walk;
-
-static void walk(directory_walk at);
-
-static void visit_entry(const char *name, void *user) {
-    const directory_walk *at = user;
-    char *path = new_text("%s%s", at->prefix, name);
-    const file_facts facts = facts_of(path);
-    const bool hidden = facts.kind == MISSING && errno == EACCES;
-    const bool wanted = is_wanted(at->filter, path, facts);
-    if (hidden && !wanted)
-        at->list->failed = !report_error(path, "cannot look at it: %s", strerror(EACCES));
-    if (facts.kind == DIRECTORY && !is_barred(at->barred, facts)) {
-        char *inner = new_text("%s/", path);
-        const barred_directory barred = {facts, at->barred};
-        walk((directory_walk){at->list, at->filter, inner, at->name_start, &barred});
-        free(inner);
-    }
-    /* A broken link is listed, so that it is reported; a pipe would hang the batch. */
-    if (wanted && (facts.kind == REGULAR_FILE || facts.kind == MISSING))
-        add_file(at->list, path, at->name_start, facts);
-    else
-        free(path);
-}
-
-static void walk(directory_walk at) {
-    if (!list_directory(at.prefix, visit_entry, &at))
-        at.list->failed = !report_error(at.prefix, "cannot list: %s", strerror(errno));
+void add_failure(input_list *list, const char *path) {
+    list->failures = grow_array(list->failures, list->failure_count, sizeof *list->failures);
+    list->failures[list->failure_count++] = new_text("%s", path);
 }
 
 static int by_path(const void *a, const void *b) {
     return strcmp(((const input_file *)a)->path, ((const input_file *)b)->path);
 }
 
-static void add_operand(input_list *list, image_filter *filter, const char *path,
-                        const barred_directory *output) {
+static void add_operand(input_list *list, image_filter *filter, const char *path, walker *walk) {
     const file_facts facts = facts_of(path);
     if (facts.kind != DIRECTORY) {
-        add_file(list, new_text("%s", path), (size_t)(base_name(path) - path), facts);
+        add_input(list, new_text("%s", path), (size_t)(base_name(path) - path), facts);
         return;
     }
     const size_t first = list->count;
-    char *prefix = new_text("%s%s", path, slash_after(path));
-    walk(
-        (directory_walk){list, filter, prefix, strlen(prefix), &(barred_directory){facts, output}});
-    free(prefix);
+    walk_directory(walk, path, facts);
     for (size_t i = first; i < list->count; i++)
         list->files[i].walked = true;
     if (list->count > first)
@@ -89,7 +44,7 @@ static void add_operand(input_list *list, image_filter *filter, const char *path
 }
 
 static bool add_listed(input_list *list, const invocation *call, image_filter *filter,
-                       const barred_directory *output) {
+                       walker *walk) {
     worker *self = filter->worker;
     palut_bytes bytes = {0};
     if (!load_bytes(self, option_text(call, "files-from"), &bytes))
@@ -105,7 +60,7 @@ static bool add_listed(input_list *list, const invocation *call, image_filter *f
         length = strcspn(name, lines ? "\r\n" : "");
         name[length] = '\0';
         if (length > (lines ? strspn(name, " \t") : 0))
-            add_operand(list, filter, name, output);
+            add_operand(list, filter, name, walk);
     }
     free(text);
     palut_bytes_free(&bytes);
@@ -127,17 +82,6 @@ static void mark_shard(input_list *list, uint32_t shard, uint32_t shards) {
     for (size_t i = 0; i < list->count; i++)
         sorted[i]->in_shard = i % shards == shard - 1;
     free(sorted);
-}
-
-static barred_directory *bar_outputs(const char *directory, char *const *names, size_t count) {
-    barred_directory *barred = new_array(count + 1, sizeof *barred);
-    for (size_t i = 0; i < count; i++) {
-        char *path = new_text("%s/%s", directory, names[i]);
-        barred[i] = (barred_directory){facts_of(path), &barred[i + 1]};
-        free(path);
-    }
-    barred[count].facts = facts_of(directory);
-    return barred;
 }
 
 static bool is_named_by_option(const invocation *call, file_facts facts) {
@@ -177,14 +121,14 @@ input_list list_inputs(const invocation *call, worker *self, char *const *output
             usage_error("--shard takes K/N with K from 1 to N, not '%s'", fraction);
     }
 
-    barred_directory *output = bar_outputs(option_text(call, "output-dir"), output_names, count);
     image_filter filter = read_filter(call, self);
     input_list list = {0};
+    walker *walk = walker_open(&list, &filter, output_names, count);
     for (size_t i = 0; i < call->operand_count; i++)
-        add_operand(&list, &filter, call->operands[i], output);
-    if (option_given(call, "files-from") && !add_listed(&list, call, &filter, output))
-        list.failed = true;
-    free(output);
+        add_operand(&list, &filter, call->operands[i], walk);
+    if (option_given(call, "files-from") && !add_listed(&list, call, &filter, walk))
+        add_failure(&list, option_text(call, "files-from"));
+    walker_close(walk);
     note_passed_over(&filter);
     if (option_given(call, "in-place"))
         spare_sources(&list, call);
@@ -196,5 +140,8 @@ input_list list_inputs(const invocation *call, worker *self, char *const *output
 void input_list_free(input_list *list) {
     for (size_t i = 0; i < list->count; i++)
         free(list->files[i].path);
+    for (size_t i = 0; i < list->failure_count; i++)
+        free(list->failures[i]);
     free(list->files);
+    free(list->failures);
 }

@@ -15,12 +15,18 @@ typedef struct input_file {
 typedef struct input_list {
     input_file *files;
     size_t count;
-    bool failed; /* some inputs could not be listed, and that has been reported */
+    char **failures; /* directories and lists that could not be read, as has been reported */
+    size_t failure_count;
+    bool holds_output; /* the output directory lies in an input directory */
 } input_list;
 
 /* No walk enters the output directory, or those of the given names in it. */
 input_list list_inputs(const invocation *call, worker *self, char *const *output_names,
                        size_t count);
 void input_list_free(input_list *list);
+
+/* Takes over `path`, whose name under -d starts at `name_start`. */
+void add_input(input_list *list, char *path, size_t name_start, file_facts facts);
+void add_failure(input_list *list, const char *path);
 
 #endif

@@ -2,49 +2,74 @@
 
 #include "system.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 static atomic_int writers;
-static atomic_int stop; /* a signal's number, or an exit status negated; 0 while running */
+static atomic_int caught; /* the first signal's number */
+static atomic_bool held, leaving;
+static void (*_Atomic last_act)(void);
 
 /* Dying by the signal itself is what tells a shell or make to stop too. */
-static void stop_now(void) {
-    const int cause = stop;
-    if (cause < 0)
-        _Exit(-cause);
-    die_by_signal(cause);
+static void stop_if_free(void) {
+    if (caught && writers == 0 && !held)
+        die_by_signal(caught);
 }
 
-static void request_stop(int cause) {
-    atomic_compare_exchange_strong(&stop, &(int){0}, cause);
-    if (writers == 0)
-        stop_now();
-}
-
-static _Noreturn void wait_for_end(void) {
-    for (;;)
-        sleep_milliseconds(1000);
+static void on_signal(int number) {
+    atomic_compare_exchange_strong(&caught, &(int){0}, number);
+    stop_if_free();
 }
 
 void catch_signals(void) {
-    on_stop_signal(request_stop);
+    on_stop_signal(on_signal);
 }
 
 void write_begin(void) {
     writers++;
-    if (stop) {
-        write_end();
-        wait_for_end();
-    }
+    if (!leaving && (!caught || held))
+        return;
+    write_end();
+    for (;;)
+        sleep_milliseconds(1000);
 }
 
 void write_end(void) {
-    if (--writers == 0 && stop)
-        stop_now();
+    writers--;
+    stop_if_free();
+}
+
+/* One thread at a time, so that none is left waiting in write_begin for an end that another has
+ * just put off. */
+void hold_signals(void) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    write_begin();
+    held = true;
+    write_end();
+    pthread_mutex_unlock(&lock);
+}
+
+bool is_interrupted(void) {
+    return caught;
+}
+
+void obey_signals(void) {
+    held = false;
+    stop_if_free();
+}
+
+void before_early_exit(void (*clean_up)(void)) {
+    last_act = clean_up;
 }
 
 void exit_after_writes(int status) {
-    request_stop(-status);
-    wait_for_end();
+    leaving = true;
+    while (writers)
+        sleep_milliseconds(1);
+    if (last_act)
+        last_act();
+    obey_signals();
+    _Exit(status);
 }

@@ -139,10 +139,11 @@ const char *writable_image_format(size_t index);
     {"shard", 0, TAKES_TEXT, "K/N", "do every Nth file of the sorted list, from the Kth"}, \
     {"dry-run", 'n', TAKES_NOTHING, NULL, "list the work and do none of it"}
 #define OPTION_UPDATE \
-    {"update", 'u', TAKES_NOTHING, NULL, "skip outputs that are newer than all they come from"}
+    {"update", 'u', TAKES_NOTHING, NULL, "skip outputs that would come out the same"}
 /* For a batch that writes an image for each input. */
 #define OPTIONS_IMAGE_BATCH \
     OPTION_OUTPUT, OPTION_OUTPUT_DIR, OPTION_IN_PLACE, OPTIONS_BATCH, OPTION_UPDATE, \
+    {"prune", 0, TAKES_NOTHING, NULL, "remove earlier outputs under -d whose input is gone"}, \
     OPTION_IMAGE_FORMAT, OPTION_STRIP, OPTION_JSON
 /* What every command takes, so that a script can pass the same to all; it ends the table. */
 #define OPTIONS_END \

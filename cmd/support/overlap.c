@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "files.h"
+#include "interrupt.h"
 #include "paths.h"
 #include "system.h"
 
@@ -114,4 +115,55 @@ void refuse_overlaps_with(const invocation *call, const char *const *outputs, si
     for (size_t i = 0; i < count; i++)
         note_use(&uses, (file_use){outputs[i], facts_of(outputs[i]), IS_WRITTEN, NULL});
     refuse_overlaps(&uses);
+}
+
+/* A directory that does not exist yet may be one that -d is about to make. */
+static bool may_be_made(const invocation *call, const char *path) {
+    const char *directory = option_text(call, "output-dir");
+    char *parent = parent_of(path);
+    bool related = directory && facts_of(parent).kind == MISSING;
+    if (related) {
+        char *down = way_between(directory, parent);
+        char *up = way_between(parent, directory);
+        related = strncmp(down, "../", 3) != 0 || strncmp(up, "../", 3) != 0;
+        free(down);
+        free(up);
+    }
+    free(parent);
+    return related;
+}
+
+static bool can_write(worker *self, const char *path) {
+    if (palut_file_is_stream(path) || may_be_made(self->call, path))
+        return true;
+    palut_draft *draft = NULL;
+    self->subject = path;
+    write_begin();
+    const palut_status status = palut_draft_new(self->context, path, (palut_bytes){0}, &draft);
+    palut_draft_free(draft);
+    write_end();
+    return succeeded(self, status);
+}
+
+static bool is_side_output(const invocation *call, const given_option *given) {
+    return given->row->kind == TAKES_TARGET && !option_is(call, given, "output");
+}
+
+bool has_side_outputs(const invocation *call) {
+    for (size_t i = 0; i < call->option_count; i++)
+        if (is_side_output(call, &call->options[i]))
+            return true;
+    return false;
+}
+
+bool check_side_outputs(worker *self) {
+    const invocation *call = self->call;
+    bool ok = true;
+    for (size_t i = 0; !option_given(call, "dry-run") && i < call->option_count; i++) {
+        const given_option *given = &call->options[i];
+        if (is_side_output(call, given))
+            ok &= can_write(self, given->value);
+    }
+    self->subject = NULL;
+    return ok;
 }

@@ -37,4 +37,9 @@ void refuse_overlaps(file_uses *uses);
 /* All three steps, for the arguments and some more outputs. */
 void refuse_overlaps_with(const invocation *call, const char *const *outputs, size_t count);
 
+/* These are the files that options besides -o name to be written. */
+bool has_side_outputs(const invocation *call);
+/* Reports each that could not be written after the work. */
+bool check_side_outputs(worker *self);
+
 #endif

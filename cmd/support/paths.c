@@ -7,6 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { MAX_LINK_HOPS = 40 };
+
 bool is_standard_stream(const char *path) {
     return !path || strcmp(path, "-") == 0;
 }
@@ -35,25 +37,71 @@ char *parent_of(const char *path) {
     return slash ? new_text("%.*s", slash == path ? 1 : (int)(slash - path), path) : new_text(".");
 }
 
-char *resolve_path_in(const char *directory, const char *path) {
-    const char *name = base_name(path);
+static char *join(const char *directory, const char *name) {
     if (strcmp(name, "..") == 0)
         return parent_of(directory);
     const bool same = !*name || strcmp(name, ".") == 0;
-    return new_text("%s%s%s", directory, same || strcmp(directory, "/") == 0 ? "" : "/",
-                    same ? "" : name);
+    return new_text("%s%s%s", directory, same ? "" : slash_after(directory), same ? "" : name);
 }
 
-char *resolve_path(const char *path) {
+/* `hops` counts down the links that may yet be followed, which ends a loop of them. */
+static char *resolve(const char *path, size_t *hops);
+
+static char *resolve_in(const char *directory, const char *path, size_t *hops) {
+    char *place = join(directory, base_name(path));
+    path_text target;
+    if (*hops == 0 || !read_link(place, &target))
+        return place;
+    --*hops;
+    free(place);
+    char *next = target.text[0] == '/' ? new_text("%s", target.text) : join(directory, target.text);
+    place = resolve(next, hops);
+    free(next);
+    return place;
+}
+
+static char *resolve(const char *path, size_t *hops) {
     path_text real;
     if (real_path(path, &real))
         return new_text("%s", real.text);
     char *parent = parent_of(path);
-    char *directory = strcmp(parent, path) == 0 ? new_text("%s", path) : resolve_path(parent);
-    char *place = resolve_path_in(directory, path);
+    char *directory = strcmp(parent, path) == 0 ? new_text("%s", path) : resolve(parent, hops);
+    char *place = resolve_in(directory, path, hops);
     free(directory);
     free(parent);
     return place;
+}
+
+char *resolve_path_in(const char *directory, const char *path) {
+    return resolve_in(directory, path, &(size_t){MAX_LINK_HOPS});
+}
+
+char *resolve_path(const char *path) {
+    return resolve(path, &(size_t){MAX_LINK_HOPS});
+}
+
+static char *resolve_directory(const char *path) {
+    char *real = resolve_path(path);
+    char *directory = new_text("%s%s", real, slash_after(real));
+    free(real);
+    return directory;
+}
+
+char *way_between(const char *from, const char *to) {
+    char *start = resolve_directory(from);
+    char *end = resolve_directory(to);
+    size_t shared = 0;
+    for (size_t i = 0; start[i] && start[i] == end[i]; i++)
+        shared = start[i] == '/' ? i + 1 : shared;
+    char *way = new_text("%s", end + shared);
+    for (const char *slash = strchr(start + shared, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char *longer = new_text("../%s", way);
+        free(way);
+        way = longer;
+    }
+    free(start);
+    free(end);
+    return way;
 }
 
 file_facts facts_of(const char *path) {

@@ -15,12 +15,14 @@ bool has_extension(const char *path, const char *extension);
 /* The length of the path without its extension and the dot before that. */
 size_t stem_length(const char *path);
 
-/* The caller frees what these three return. */
+/* The caller frees what these return. */
 char *parent_of(const char *path);
-/* As real_path, for a path whose last parts may not exist yet. */
+/* As real_path, for a path whose last parts may not exist yet, or be links to what does not. */
 char *resolve_path(const char *path);
 /* The same, given what its parent resolves to. */
 char *resolve_path_in(const char *directory, const char *path);
+/* What leads from one directory to another: empty, or a relative path and a slash. */
+char *way_between(const char *from, const char *to);
 
 /* A standard stream counts as a special file. */
 file_facts facts_of(const char *path);

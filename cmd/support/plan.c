@@ -57,61 +57,6 @@ static char *output_path(worker *self, const input_file *input, const char *vari
     return path;
 }
 
-/* A source whose age cannot be told is taken to be new. */
-static int64_t later_of(int64_t time, file_facts source) {
-    return source.kind != REGULAR_FILE ? INT64_MAX
-           : source.modified > time    ? source.modified
-                                       : time;
-}
-
-/* When the last of the palettes, LUTs and other files named by options was changed. */
-static int64_t newest_source(const invocation *call, bool counts_list) {
-    refuse_together(call, "update", "in-place");
-    int64_t newest = INT64_MIN;
-    for (size_t i = 0; i < call->option_count; i++) {
-        const option_row *row = call->options[i].row;
-        const char *path = file_of_option(&call->options[i]);
-        if (!path && (row->kind == TAKES_PALETTE || row->kind == TAKES_NAMED_FILE) &&
-            strpbrk(call->options[i].value, "#,"))
-            usage_error(
-                "--update cannot tell when colours given in --%s have changed; put them in a file",
-                row->name);
-        if (path && row->kind != TAKES_TARGET &&
-            (counts_list || !option_is(call, &call->options[i], "files-from")))
-            newest = later_of(newest, facts_of(path));
-    }
-    return newest;
-}
-
-static bool is_newer(const char *output, int64_t time) {
-    const file_facts facts = facts_of(output);
-    return facts.kind == REGULAR_FILE && facts.modified > time;
-}
-
-static void drop_current_outputs(const invocation *call, batch_plan *plan) {
-    const int64_t sources = newest_source(call, plan->variant_count == 0);
-    int64_t everything = sources;
-    size_t kept = 0;
-    for (size_t i = 0; i < plan->count; i++) {
-        const planned_file file = plan->files[i];
-        everything = later_of(everything, file.input->facts);
-        bool needed = plan->variant_count == 0;
-        for (size_t v = 0; v < plan->variant_count; v++) {
-            if (is_newer(file.outputs[v], later_of(sources, file.input->facts))) {
-                free(file.outputs[v]);
-                file.outputs[v] = NULL;
-            }
-            needed |= file.outputs[v] != NULL;
-        }
-        if (needed)
-            plan->files[kept++] = file;
-    }
-    /* A batch that only reads has one output for all its inputs. */
-    plan->is_current =
-        plan->variant_count ? kept == 0 : is_newer(option_text(call, "output"), everything);
-    plan->count = plan->is_current ? 0 : kept;
-}
-
 batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
                      char *const *variant_names) {
     batch_plan plan = {
@@ -145,8 +90,6 @@ batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
     refuse_overlaps(&uses);
     if (variant_count && !in_place && !option_given(call, "output-dir"))
         check_single_output(call, self, &plan.inputs);
-    if (option_given(call, "update"))
-        drop_current_outputs(call, &plan);
     return plan;
 }
 

@@ -6,16 +6,15 @@
 
 typedef struct planned_file {
     const input_file *input;
-    char **outputs; /* one for each variant; NULL where --update has nothing to do */
+    char **outputs; /* one for each variant */
 } planned_file;
 
 typedef struct batch_plan {
     input_list inputs;
     char **outputs;
     size_t variant_count; /* outputs per input; 0 if the batch only reads */
-    planned_file *files;  /* what --shard and --update leave, in the order given */
+    planned_file *files;  /* what --shard leaves, in the order given */
     size_t count;
-    bool is_current;            /* --update found nothing to do */
     bool takes_inline_palettes; /* for the command to set; the job of such an input has no bytes */
 } batch_plan;
 

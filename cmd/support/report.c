@@ -2,6 +2,7 @@
 
 #include "interrupt.h"
 #include "progress.h"
+#include "repeats.h"
 #include "system.h"
 
 #include <errno.h>
@@ -84,8 +85,12 @@ static void say(severity level, const char *subject, size_t line, const char *te
     } while (0)
 
 bool report_error(const char *subject, const char *format, ...) {
-    SAY_FORMATTED(ERROR, subject, format);
-    return false;
+    char text[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return report_error_at(subject, 0, text);
 }
 
 void report_warning(const char *subject, const char *format, ...) {
@@ -97,7 +102,10 @@ void report_note(const char *subject, const char *format, ...) {
 }
 
 bool report_error_at(const char *subject, size_t line, const char *text) {
-    say(ERROR, subject, line, text);
+    lock_stream(stderr);
+    if (!subject || line || !put_off_repeat(subject, text))
+        say(ERROR, subject, line, text);
+    unlock_stream(stderr);
     return false;
 }
 
@@ -108,8 +116,19 @@ void usage_error(const char *format, ...) {
     exit_early(EXIT_USAGE);
 }
 
-void exit_early(exit_status status) {
+static void say_error(const char *subject, const char *text) {
+    say(ERROR, subject, 0, text);
+}
+
+static void tell_errors_put_off(void) {
     progress_stop();
+    lock_stream(stderr);
+    tell_repeats(say_error);
+    unlock_stream(stderr);
+}
+
+void exit_early(exit_status status) {
+    tell_errors_put_off();
     exit_after_writes((int)status);
 }
 
@@ -119,6 +138,7 @@ FILE *report_stream(void) {
 }
 
 bool report_finish(void) {
+    tell_errors_put_off();
     for (size_t i = 0; i < FOLDED_KINDS; i++)
         if (state.warnings[i].count > FOLD_AFTER)
             report_note(NULL, "%zu more warnings: %s", state.warnings[i].count - FOLD_AFTER,

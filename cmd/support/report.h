@@ -13,7 +13,7 @@ typedef enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE } exit_status;
 
 /* Names the command for usage errors to point at, and sets whether warnings and notes show. */
 void report_start(const char *command_name, bool quiet);
-/* Sums up warnings that were folded, and returns false if standard output could not be written. */
+/* Sums up messages that were folded, and returns false if standard output could not be written. */
 bool report_finish(void);
 
 /* `subject` may be NULL. report_error returns false, so that a failure can be one statement. */

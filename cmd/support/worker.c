@@ -3,6 +3,7 @@
 #include "advice.h"
 #include "allocate.h"
 #include "system.h"
+#include "versions.h"
 
 static void on_warning(void *user, const char *message) {
     report_warning(((const worker *)user)->subject, "%s", message);
@@ -32,6 +33,7 @@ void worker_open(worker *self, const invocation *call) {
 }
 
 void worker_close(worker *self) {
+    forget_versions(self);
     palut_context_free(self->context);
 }
 

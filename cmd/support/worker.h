@@ -4,10 +4,15 @@
 
 #include "options.h"
 
+#include <stdatomic.h>
+
 struct worker {
     const invocation *call;
     palut_context *context;
-    const char *subject; /* the file that its messages are about; may be NULL */
+    const char *subject;           /* the file that its messages are about; may be NULL */
+    struct file_version *versions; /* these two are for versions.h */
+    size_t version_count;
+    atomic_bool *late_failure; /* if not NULL, set when a file that was saved fails afterwards */
 };
 
 /* Sets `self` up from the shared options. It must stay where it is until worker_close. */

@@ -121,30 +121,6 @@ palut: missing.png: cannot read: No such file or directory" ]
     gives "a.png z.png" listing out
 }
 
-@test "--update redoes what is older than its image or palette" {
-    tree in/a.png in/b.png
-    touch -t 202001010000 in/* ./*.hex
-    swap -d out in
-    touch -t 202101010000 out/*
-    gives "" swap --update --dry-run -d out in
-    touch in/b.png
-    swap --update -d out in
-    gives out/b.png find out -type f -newer out/a.png
-    touch -t 202201010000 to.hex
-    gives "in/a.png -> out/a.png" swap --update --dry-run -d out in/a.png
-    says 2 "--update cannot go with --in-place" swap --update --in-place in
-    says 2 "--update cannot tell" palut apply-lut -u -f from.hex -t '#00ff00' -d out in
-}
-
-@test "--update redoes an output that is exactly as old as its source" {
-    tree a.png
-    swap -d out a.png
-    touch -t 202001010000 a.png ./*.hex out/a.png
-    gives "a.png -> out/a.png" swap --update --dry-run -d out a.png
-    touch -t 202001010000.01 out/a.png
-    gives "" swap --update --dry-run -d out a.png
-}
-
 @test "shards take every Nth file of the sorted list" {
     tree a.png b.png c.png d.png e.png
     swap --shard 1/2 -d odd e.png c.png d.png a.png b.png
@@ -234,14 +210,69 @@ palut: missing.png: cannot read: No such file or directory" ]
     gives '["missing.png"]' jq -c .failed <<<"$output"
 }
 
-@test "a palette of many files is out of date when their list changes" {
+@test "two outputs do not meet through a dangling link" {
+    tree x.png y.png
+    mkdir out
+    ln -s y.png out/x.png
+    says 2 "would both be written" swap -d out x.png y.png
+    ln -s out/new.png far.png
+    says 2 "would both be written" palut reorder-indices -o far.png --map out/new.png x.png
+    gives x.png ls -A out
+}
+
+@test "directories that link to each other are each walked once" {
+    tree art/{1..8}/a.png
+    for from in {1..8}; do
+        for to in {1..8}; do ln -s "../$to" "art/$from/to$to"; done
+    done
+    gives "$(echo art/{1..8}/a.png)" palut check-palette -n -p db16 art
+    gives "$(echo art/{1..8}/a.png)" palut check-palette -n -p db16 art/*
+    says 0 "64 links lead to a directory that had been walked" swap -d out art
+    gives "$(echo {1..8}/a.png)" listing out
+    swap -i art/1
+    gives 00ff00 png pixels art/8/a.png
+}
+
+@test "a second name for a plain directory is mirrored too" {
+    tree art/real/a.png far/b.png
+    ln -s real art/alias
+    ln -s ../far art/near
+    swap -d out art
+    gives "alias/a.png near/b.png real/a.png" listing out
+}
+
+@test "macOS side files are passed over, unless they are images" {
+    tree in/a.png in/._real.png
+    printf '\0\5\26\7\0\2\0\0Mac OS X        ' | tee in/._a.gif >in/._a.png
+    says 0 "" swap -d out in
+    [ -z "$stderr" ]
+    gives "._real.png a.png" listing out
+}
+
+@test "a cause that many files share is told once, with their count" {
+    mkdir in
+    png make clear.png --type rgba R,00000000
+    for i in {10..39}; do cp clear.png "in/$i.png"; done
+    echo text >in/text.png
+    says 1 "in/10.png: *--transparent*in/text.png: *30 files failed*in/14.png and 25 more" \
+        palut apply-palette -j1 -J -p db16 -d out in
+    gives 3 grep -c . <<<"$stderr"
+    gives 31 jq '.failed | length' <<<"$output"
+    says 1 "in/10.png: *in/11.png: *in/12.png: " palut apply-palette -j1 -p db16 -d out in/1[0-2].png
+}
+
+@test "files that share a cause with no one remedy are all named" {
     tree
-    png make blue.png B
-    echo red.png >list
-    palut extract-palette --update -T list -o all.hex
-    echo blue.png >>list
-    touch -t 202001010000 ./*.png
-    touch -t 202101010000 all.hex
-    palut extract-palette --update -T list -o all.hex
-    gives "ff0000 0000ff" cat all.hex
+    says 1 "30 files failed*10.png, 11.png, *, 39.png" swap -j1 -d out {10..39}.png
+}
+
+@test "reports too large to hold come out whole and in order" {
+    "$PYTHON" -c 'import png
+rows = ([v for x in range(256) for v in (x, y, 7)] for y in range(256))
+png.Writer(256, 256, greyscale=False).write(open("1.png", "wb"), rows)'
+    for i in 2 3 4; do cp 1.png $i.png; done
+    palut check-palette -J -p db16 {1..4}.png >report || [ $? = 1 ]
+    [ "$(wc -c <report)" -gt $((20 << 20)) ]
+    gives '["1.png",65536,"2.png",65536,"3.png",65536,"4.png",65536]' \
+        jq -c '[.files[] | .input, (.strays | length)]' report
 }

@@ -65,3 +65,26 @@ assert json.loads(sys.argv[1]) == {"files": [{"input": "0.png", "strays": []},
     NO_COLOR=1 run -1 on_terminal "$PALUT" check-palette -p 000000 in.png
     [[ $output != *$'\e'* ]]
 }
+
+@test "the manual's commit hook checks what is staged" {
+    export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_SYSTEM=/dev/null
+    git init -q
+    mkdir -p bin .git/hooks 'my art'
+    ln -s "$PALUT" bin/palut
+    { echo '#!/bin/sh' && sed -n '/^staged=/,/^\.Ed/{/^\./d;p;}' "$ROOT/man/palut-check-palette.1"; } \
+        >.git/hooks/pre-commit
+    chmod +x .git/hooks/pre-commit
+    commit() {
+        PATH=$PWD/bin:$PATH git -c user.name=test -c user.email=test@example.org commit -qm art
+    }
+    palut convert-palette -o game.gpl '#ff0000'
+    git add game.gpl
+    commit
+    png make 'my art/a.png' B
+    git add 'my art'
+    png make 'my art/a.png' R
+    says 1 "my art/a.png: *0000ff" commit
+    git add 'my art'
+    png make 'my art/a.png' B
+    commit
+}

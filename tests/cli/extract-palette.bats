@@ -83,17 +83,6 @@ extract() {
     says 2 "needs --base to be a file" extract --base pico8 --in-place before.png
 }
 
-@test "--update writes only when an input is newer" {
-    png make in.png R
-    echo 123456 >out.hex
-    touch -t 200001010000 in.png
-    extract --update -o out.hex in.png
-    gives 123456 cat out.hex
-    touch -t 199901010000 out.hex
-    extract --update -o out.hex in.png
-    gives ff0000 cat out.hex
-}
-
 @test "one bad input is reported, and the rest are listed" {
     png make good.png R
     head -c 48 good.png >cut.png

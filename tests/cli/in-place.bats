@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Replacing files that may be the only copy.
+# shellcheck disable=SC2154 # says sets stderr
 
 load helpers
 
@@ -33,4 +34,80 @@ swap() {
     chown 12345:54321 a.png || skip "only root may give a file away"
     swap -i a.png
     gives a.png find a.png -user 12345 -group 54321
+}
+
+@test "a file whose content would not change is not replaced" {
+    png make a.png --palette K,R,G,B 0,1,2,3
+    png make b.png W,B
+    palut build-cycle --range 1-3 -i a.png
+    palut reorder-indices --by luma -i b.png
+    palut convert-palette -o base.gpl a.png
+    stat -c '%i %y' a.png b.png base.gpl >before
+    palut build-cycle --range 1-3 -i a.png
+    palut reorder-indices --by luma -i b.png
+    palut apply-palette -p '#0000ff,#ffffff' -i b.png
+    swap -i b.png
+    palut extract-palette -B base.gpl -i a.png
+    stat -c '%i %y' a.png b.png base.gpl | diff before -
+}
+
+@test "a side output that cannot be written stops the run before it starts" {
+    png make a.png --palette W,K,R,G 0,1,2,3
+    cp a.png old.png
+    mkdir folder
+    for side in missing/m.txt folder old.png/m.txt; do
+        says 1 "$side: cannot write" palut reorder-indices --by luma -i --map "$side" a.png
+        says 1 "$side: cannot write" palut reorder-indices --by luma -i --ranges-out "$side" a.png
+        says 1 "$side: cannot write" palut build-cycle --range 1-3 -i --ranges-out "$side" a.png
+        says 1 "$side.d/p.png: cannot write" \
+            palut pack-indices --range 1-3 -o new.png --palette-out "$side.d/p.png" a.png
+    done
+    cmp old.png a.png
+    gives "a.png folder old.png" ls -A
+    palut reorder-indices -d out --map out/m.txt a.png
+    [ -s out/m.txt ]
+}
+
+# after_reading PIPE FEED ACTION COMMAND...: the command opens the pipe once it has read the file in
+# question. The action runs at that moment, and then the pipe gives the content of FEED.
+after_reading() {
+    mkfifo "$1"
+    { eval "$3" && cat "$2"; } >"$1" &
+    "${@:4}"
+}
+
+@test "a save during the run is not overwritten" {
+    png make a.png R
+    echo 111111 >g.hex
+    says 1 "g.hex: changed while palut worked on it" after_reading pipe a.png \
+        'palut extract-palette -B g.hex -i "#222222"' palut extract-palette -B g.hex -i pipe
+    gives "111111 222222" cat g.hex
+    cp "$ROOT/tests/sample/waterfall.png" falls.png
+    png make newer.png B
+    palut apply-palette -p '#ffffff' -o mask.png falls.png
+    says 1 "falls.png: changed while palut worked on it" after_reading mask mask.png \
+        'cp newer.png falls.png' palut build-cycle --auto --mask mask -i falls.png
+    cmp newer.png falls.png
+    gives "" find . -name '.palut-*'
+}
+
+@test "of many runs that add to one palette at once, none that succeeds is lost" {
+    echo 000000 >g.hex
+    for i in 1 2 3 4 5 6 7 8; do
+        { palut extract-palette -B g.hex -i "#00000$i" 2>/dev/null && echo "00000$i" >>added; } &
+    done
+    wait
+    gives "000000 $(sort added | xargs)" sort g.hex
+}
+
+@test "outputs that replace other content inside an input directory are counted" {
+    mkdir -p art/night
+    png make art/hero.png R
+    png make art/tree.png R
+    png make art/night/hero.png B
+    says 0 "art/night: warning: 1 file was replaced inside an input directory" swap -d art/night art
+    says 0 "" swap -u -d art/night art
+    [ -z "$stderr" ]
+    says 0 "" palut apply-lut -f '#ff0000' -t '#ffffff' -u -d art/night art
+    [ -z "$stderr" ]
 }

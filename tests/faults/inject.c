@@ -1,6 +1,7 @@
 /* Linked into a copy of palut with --wrap, to make one call go wrong. FAULT names the call
- * (allocate, write, close), FAULT_AT counts to the one that is hit, and FAULT_SIGNAL, if set, is
- * sent halfway through that write instead of failing it. A hit leaves a file named "hit". */
+ * (allocate, write, close, sync), and FAULT_AT counts to the one that is hit. Instead of failing a
+ * write, FAULT_SIGNAL is sent or FAULT_COMMAND is run halfway through it, if one is set. A hit
+ * leaves a file named "hit". */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -20,6 +21,7 @@ int __real_vasprintf(char **text, const char *format, va_list arguments);
 char *__real_strndup(const char *text, size_t most);
 ssize_t __real_write(int file, const void *data, size_t size);
 int __real_close(int file);
+int __real_fsync(int file);
 
 static long setting(const char *name) {
     const char *text = getenv(name);
@@ -59,6 +61,9 @@ ssize_t __wrap_write(int file, const void *data, size_t size) {
     if (!is_hit("write"))
         return __real_write(file, data, size);
     const ssize_t half = __real_write(file, data, size / 2);
+    const char *command = getenv("FAULT_COMMAND");
+    if (command && system(command) == 0) /* NOLINT(cert-env33-c): the test gives the command */
+        return half;
     if (setting("FAULT_SIGNAL")) {
         kill(getpid(), (int)setting("FAULT_SIGNAL"));
         usleep(50000);
@@ -73,5 +78,12 @@ int __wrap_close(int file) {
     const int result = __real_close(file);
     errno = hit ? EIO : errno;
     return hit ? -1 : result;
+}
+
+int __wrap_fsync(int file) {
+    if (!is_hit("sync"))
+        return __real_fsync(file);
+    errno = EIO;
+    return -1;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -1,6 +1,6 @@
 # What palut leaves behind when the system fails it. Apple's linker has no --wrap.
 
-WRAPPED = malloc calloc realloc vasprintf strndup write close
+WRAPPED = malloc calloc realloc vasprintf strndup write close fsync
 
 .PHONY: test-faults
 ifneq ($(SYSTEM),Darwin)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Whatever goes wrong, every target is whole, old or new, and no temporary file stays.
+# shellcheck disable=SC2154 # says sets output
 
 load ../cli/helpers
 
@@ -71,6 +72,10 @@ as_user() {
     chmod a-x outer
     says 1 "outer/inner: cannot look at it" as_user "$PALUT" check-palette -p db16 outer
     chmod u+x outer
+    chmod a-r outer/inner
+    says 1 "outer/inner: cannot list" as_user "$PALUT" check-palette -J -p db16 outer
+    chmod u+r outer/inner
+    gives '["outer/inner"]' jq -c .failed <<<"$output"
 }
 
 @test "a closed pipe ends palut by SIGPIPE, or with status 1 if that is ignored" {
@@ -103,6 +108,62 @@ print(subprocess.call(sys.argv[1:]))' "$PALUT" "${SWAP[@]}" -j "$2" --in-place a
         [[ $(states) != *broken* ]]
         gives "" litter
     done
+}
+
+# Gives old/ and art/ forty sprites that ordering by luma changes.
+many() {
+    mkdir old
+    png make one.png --palette W,K 0,1
+    for i in {10..49}; do cp one.png "old/$i.png"; done
+    cp -R old art
+}
+
+changed() {
+    for file in art/*; do cmp -s "$file" one.png || echo "$file"; done | xargs
+}
+
+@test "after a signal, the map and the report cover just the files that were replaced" {
+    many
+    for jobs in 1 4; do
+        cp old/* art
+        FAULT=write FAULT_AT=9 FAULT_SIGNAL=15 says 143 "interrupted with * of 40 files done" \
+            palut reorder-indices -j$jobs --by luma -i --map map -J art
+        gives "$(changed)" jq -r '.files[].input' <<<"$output"
+        gives "$(changed)" sed -n 's/^# //p' map
+        gives '[40,true,0]' jq -c '[(.files + .unfinished | length), .files != [], (.failed | length)]' \
+            <<<"$output"
+        gives "" litter
+    done
+}
+
+@test "after a signal, --update goes on where it stopped" {
+    many
+    FAULT=write FAULT_AT=9 FAULT_SIGNAL=15 run -143 palut reorder-indices -j1 -u -d out old
+    palut reorder-indices -u -n -d out old >due
+    gives 31 grep -c . due
+}
+
+@test "a batch leaves a file that was saved meanwhile, and lists it as failed" {
+    many
+    png make newer.png B
+    FAULT=write FAULT_AT=3 FAULT_COMMAND='cp newer.png art/11.png; rm art/12.png' \
+        says 1 "art/11.png: changed while palut worked on it" \
+        palut reorder-indices -j1 --by luma -i --map map -J art
+    cmp newer.png art/11.png
+    [ ! -e art/12.png ]
+    gives '[38,["art/11.png","art/12.png"]]' jq -c '[(.files | length), .failed]' <<<"$output"
+    gives 38 grep -c '^#' map
+    gives "" litter
+}
+
+@test "no input is replaced by what could not be synced" {
+    many
+    FAULT=sync FAULT_AT=1 says 1 "art/10.png: cannot sync" palut reorder-indices -j1 --by luma -i art
+    gives "$(echo art/{11..49}.png)" changed
+    cp old/* art
+    FAULT=sync FAULT_AT=1 says 1 "cannot sync" palut build-cycle --range 0-1 -i art/10.png
+    gives "" changed
+    gives "" litter
 }
 
 @test "SIGKILL leaves whole files, and its litter is no input to the next run" {
