@@ -25,7 +25,7 @@ static double oklab_lightness(double seen) {
 }
 
 /* A shadow keeps its share of the light. A highlight keeps its step above the head, and is squeezed
- * only as it nears white. */
+ * only as it nears white. In a family white stays, so the step grows again on the way there. */
 static double moved_lightness(const ramp_move *move, double l) {
     if (l <= move->from.head.l)
         return move->to.l * chroma_left(move->from.head.l, l);
@@ -33,7 +33,11 @@ static double moved_lightness(const ramp_move *move, double l) {
     const double to = seen_lightness(move->to.l);
     const double way = rise(seen_lightness(l), from, 1 + 1e-9);
     const double pace = (1 + 1e-6 - from) / (1 + 1e-6 - to);
-    const double slope = pace > 1 ? sqrt(pace) : pace;
+    /* Close to black the shadows are lost, and the lights alone must show the form. */
+    const double stress = 1 + rise(to, 0.15, 0) * rise(from - to, 0, 0.15);
+    const double slope = stress * (pace > 1 ? sqrt(pace) : pace);
+    if (move->listed && slope < 1)
+        return oklab_lightness(mix(to, 1, way * slope));
     return oklab_lightness(mix(to, 1, way * slope / (1 + (slope - 1) * way)));
 }
 
@@ -183,13 +187,15 @@ static uint32_t free_partner(const color_set *taken, uint32_t wanted) {
 
 palut_status shade_members(palut_context *context, const ramp_move *move,
                            const palut_palette *members, color_swap *swap) {
+    ramp_move listed = *move;
+    listed.listed = true;
     color_set taken = {0};
     bool sound = color_set_add(&taken, swap_partner(swap, 0)) != NO_INDEX;
     for (size_t i = 0; sound && i < members->size; i++) {
         const uint32_t source = color_pack(members->colors[i]) & RGB_MASK;
         if (members->colors[i].a == 0 || color_set_find(&swap->sources, source) != NO_INDEX)
             continue;
-        const uint32_t partner = free_partner(&taken, member_partner(move, source));
+        const uint32_t partner = free_partner(&taken, member_partner(&listed, source));
         sound = color_set_add(&taken, partner) != NO_INDEX && swap_add(swap, source, partner);
     }
     color_set_free(&taken);

@@ -13,6 +13,7 @@ typedef struct ramp_move {
     oklab head;     /* that of `from` */
     double novelty; /* 0 if the two have one hue and chroma, and 1 if they are plainly different */
     bool stays;
+    bool listed; /* the user has named its shades */
 } ramp_move;
 
 /* A move for each of the swap's colours, for the caller to free. */

@@ -43,12 +43,14 @@ static double by_hue(const family *kin, oklch color) {
 }
 
 /* Near black and white a mix has no more chroma than any tinted grey, so there is a floor. It is
- * higher on the dark side, where outlines are tinted boldly. */
+ * higher on the dark side, where outlines are tinted boldly. The ceiling is higher for a light,
+ * since the head may be its shadow, unless the head could be metal. */
 static double by_chroma(oklch head, oklch color) {
     const double mixed =
         head.c * greater(chroma_left(head.l, color.l), color.l < head.l ? 0.55 : 0.3);
     const double pure_enough = rise(color.c, lesser(0.5 * mixed, METAL_CHROMA), 0.75 * mixed);
-    return pure_enough * rise(color.c, 2.6 * head.c, 2 * head.c);
+    const double most = head.c * (head.c > METAL_CHROMA ? greater(2, 1.5 * color.l / head.l) : 2);
+    return pure_enough * rise(color.c, 1.3 * most, most);
 }
 
 static double skin_hue(oklch color) {
@@ -63,7 +65,8 @@ static double by_warmth(oklch head, oklch color) {
     const double least = 0.6 + 0.25 * rise(hue_turn(head.h, color.h), 12, 30);
     const double as_saturated = rise(color.c * head.l / (head.c * color.l), least, least + 0.12);
     const double as_light = rise(fabs(color.l - head.l), 0.28, 0.22);
-    const double vivid = rise(head.c, 0.12, 0.14);
+    /* A dark red has no more chroma than skin, but more for its lightness. */
+    const double vivid = greater(rise(head.c, 0.12, 0.14), rise(head.c / head.l, 0.22, 0.26));
     return mix(1, mix(as_light, as_saturated, vivid), warm);
 }
 
@@ -75,12 +78,28 @@ static double by_darkness(oklch head, oklch color) {
                    rise(color.c, GRAY_CHROMA, 1.5 * GRAY_CHROMA));
 }
 
+bool is_outline(oklch color) {
+    return by_darkness((oklch){.l = 1}, color) < 0.5;
+}
+
+/* A dark colour has little chroma even when it is plainly brown or green. */
+static bool is_gray(oklch color) {
+    return color.c <= GRAY_CHROMA * rise(color.l, -0.1, 0.5);
+}
+
+static double among_grays(oklch head, oklch color) {
+    const double opposed =
+        rise(fabs(hue_turn(head.h, color.h)), 60, 120) * rise(head.c, 0, GRAY_CHROMA / 2);
+    return rise(color.c * (1 + 2 * opposed), 1.5 * GRAY_CHROMA, GRAY_CHROMA);
+}
+
+/* The head is a grey or it is not: only the colour needs slopes, and a head that was half of each
+ * would move whole areas half way. */
 double kinship(const family *kin, oklch color) {
     const oklch head = kin->head;
-    const double plain = colorfulness(head);
-    double share = plain < 1 ? (1 - plain) * rise(color.c, 1.5 * GRAY_CHROMA, GRAY_CHROMA) : 0;
-    const double hue = plain > 0 ? by_hue(kin, color) : 0;
+    double share = is_gray(head) ? among_grays(head, color) : 0;
+    const double hue = share < 1 && colorfulness(head) > 0 ? by_hue(kin, color) : 0;
     if (hue > 0)
-        share += plain * hue * by_chroma(head, color) * by_warmth(head, color);
+        share = greater(share, hue * by_chroma(head, color) * by_warmth(head, color));
     return share > 0 ? share * by_darkness(head, color) : 0;
 }

@@ -6,6 +6,7 @@
  *   - Lights turn towards yellow and shadows towards violet, the more the further they have to go.
  *   - A shade keeps most of the chroma that a mix of the head with black or white would have. Metal
  *     and stone are tinted, but less than that.
+ *   - Greys are one family, but for those tinted opposite ways, as steel and dull brown are.
  *   - Outlines are nearly black.
  *   - Skin and wood share their hues with the lights of red and the shadows of yellow. They are
  *     duller than those, and differ from each other mainly in lightness.
@@ -34,5 +35,7 @@ double turn_to_light(double hue);
 double chroma_left(double head, double lightness);
 /* 0 for a grey, whose hue means nothing, and 1 for a plain colour. */
 double colorfulness(oklch color);
+/* Whether a colour is so nearly black that no ordinary family takes it. */
+bool is_outline(oklch color);
 
 #endif

@@ -47,6 +47,7 @@ distinct() {
     done
     [[ $(maps 2549a6 -m ramp -f '#3277d9' -t '#808080') =~ ^(..)(..)(..)$ ]]
     [[ ${BASH_REMATCH[1]} == "${BASH_REMATCH[2]}" && ${BASH_REMATCH[1]} == "${BASH_REMATCH[3]}" ]]
+    ((16#$(maps 58aef2 -m ramp -f '#3277d9' -t '#000000') > 0x400000))
     says 0 "#ffffff leaves no room for lighter" palut build-lut -m ramp -f '#3277d9' -t '#ffffff' -S 2 -o a.cube
     says 0 "#000000 leaves no room for darker" palut build-lut -m ramp -f '#3277d9' -t '#000000' -S 2 -o a.cube
 }
@@ -56,6 +57,22 @@ distinct() {
     gives yes ok rising "$made"
     for hue in $(ok hues "$made"); do ((hue > 40 && hue < 110)); done
     gives $OUTLINES,3277d9,$SKIN maps $OUTLINES,3277d9,$SKIN -m ramp -f '#9aa5b8' -t '#e0b030'
+}
+
+@test "a dull colour takes its shades all the way, and no grey that is tinted against it" {
+    for pair in d2d8ef:988fba 3a2a22:54402f 6e2538:ff3f44; do
+        options=("${pair#*:}" -m ramp -f "#${pair%:*}" -t '#339e48')
+        gives "$(maps "${options[@]}" --only "#${pair#*:}")" maps "${options[@]}"
+    done
+    gives 3d3f58,666d88,9aa5b8 maps 3d3f58,666d88,9aa5b8 -m ramp -f '#3a2a22' -t '#e0b030'
+    gives 54402f,8a7a66 maps 54402f,8a7a66 -m ramp -f '#9aa5b8' -t '#3277d9'
+    gives $SKIN,7b4a34 maps $SKIN,7b4a34 -m ramp -f '#6e2538' -t '#3277d9'
+}
+
+@test "white stays in a family, but as a listed shade it keeps its step" {
+    gives ffffff maps ffffff -m ramp -f '#e8e8e8' -t '#404040'
+    made=$(maps ffffff -m ramp -f '#e8e8e8' -t '#404040' --only '#ffffff')
+    ((16#$made > 0x500000 && 16#$made < 0x600000))
 }
 
 @test "a blend of a family's colour with a stranger has no seam" {
