@@ -23,6 +23,9 @@ static bool inspect_image(job *task, inspection *found) {
         return false;
     found->info = palut_image_describe(found->image);
     found->lut = palut_lut_identify_image(found->image);
+    if (found->lut.layout == PALUT_LUT_UNSTATED &&
+        !succeeded(self, palut_image_ramps(self->context, found->image, &found->ramps)))
+        return false;
     if (found->info.format == PALUT_IMAGE_ASEPRITE)
         return succeeded(self, palut_sprite_open(self->context, task->bytes, &found->sprite));
     if (found->lut.layout != PALUT_LUT_UNSTATED || found->usage.colors == 0 ||

@@ -108,6 +108,22 @@ static void print_entries(FILE *out, const inspection *found) {
         fprintf(out, "  range     %s\n", palut_range_format(found->info.ranges[i]).text);
 }
 
+static void print_ramps(FILE *out, const palut_ramps *found) {
+    for (const palut_ramp *ramp = found->ramps; ramp < found->ramps + found->count; ramp++) {
+        fputs("  ramp      ", out);
+        print_color(out, ramp->main, false);
+        for (size_t i = 0; i < ramp->size; i++) {
+            fputs(i ? "," : " in ", out);
+            print_color(out, found->colors[ramp->first + i], false);
+        }
+        if (shows_swatches())
+            fputc(' ', out);
+        for (size_t i = 0; shows_swatches() && i < ramp->size; i++)
+            print_swatch(out, found->colors[ramp->first + i]);
+        fputc('\n', out);
+    }
+}
+
 void print_inspection(FILE *out, const char *name, const inspection *found) {
     print_safely(out, name);
     fputc('\n', out);
@@ -116,6 +132,7 @@ void print_inspection(FILE *out, const char *name, const inspection *found) {
     if (found->lut.layout != PALUT_LUT_UNSTATED)
         print_lut(out, &found->lut);
     print_entries(out, found);
+    print_ramps(out, &found->ramps);
     if (found->sprite)
         print_outline(out, found->sprite);
     if (found->info.format == PALUT_IMAGE_PNG)
@@ -149,6 +166,20 @@ static void json_chunks(json_writer *json, palut_bytes png) {
     json_close(json);
 }
 
+static void json_ramps(json_writer *json, const palut_ramps *found) {
+    json_open_array(json, "ramps", JSON_INLINE);
+    for (const palut_ramp *ramp = found->ramps; ramp < found->ramps + found->count; ramp++) {
+        json_open_object(json, NULL);
+        json_color(json, "main", ramp->main);
+        json_open_array(json, "colors", JSON_INLINE);
+        for (size_t i = 0; i < ramp->size; i++)
+            json_color(json, NULL, found->colors[ramp->first + i]);
+        json_close(json);
+        json_close(json);
+    }
+    json_close(json);
+}
+
 static void json_image(json_writer *json, const inspection *found) {
     const palut_image_info *info = &found->info;
     json_integer(json, "width", info->width);
@@ -161,6 +192,7 @@ static void json_image(json_writer *json, const inspection *found) {
     json_integer(json, "transparent_pixels", found->usage.transparent);
     json_integer(json, "translucent_pixels", found->usage.translucent);
     json_ranges(json, "ranges", info->ranges, info->range_count);
+    json_ramps(json, &found->ramps);
     if (info->format == PALUT_IMAGE_PNG)
         json_chunks(json, found->bytes);
 }

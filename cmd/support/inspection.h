@@ -9,6 +9,7 @@ typedef struct inspection {
     palut_image *image; /* if it is a PNG */
     palut_image_info info;
     palut_image_usage usage;
+    palut_ramps ramps;
     palut_sprite *sprite; /* if it is an Aseprite file */
     palut_lut_info lut;
     palut_palette

@@ -123,6 +123,26 @@ void palut_lut_free(palut_lut *lut);
 /* As palut-formats(5) spells it; that of the default for PALUT_LUT_UNSTATED. */
 const char *palut_lut_layout_name(palut_lut_layout layout);
 
+#define PALUT_MAX_RAMP_COLORS 256
+
+/* Two or more shades of one colour, which are painted together. */
+typedef struct palut_ramp {
+    palut_color main;   /* its middle tone, which is the one to name in a swap */
+    size_t first, size; /* where its shades stand in `colors`, dark to light */
+} palut_ramp;
+
+typedef struct palut_ramps {
+    size_t count;
+    palut_ramp ramps[PALUT_MAX_RAMP_COLORS / 2]; /* those of common colours first */
+    palut_color colors[PALUT_MAX_RAMP_COLORS];   /* opaque, and each in one ramp only */
+    palut_room room;
+} palut_ramps;
+
+/* A picture's ramps, each of which can be the `only` of an adjustment. It finds none in a picture
+ * of more than PALUT_MAX_RAMP_COLORS colours. */
+palut_status palut_image_ramps(palut_context *context, const palut_image *image,
+                               palut_ramps *found);
+
 #define PALUT_MAX_MOVES 1024
 
 /* An RGB value, what it first became, and how many of its pixels changed. */

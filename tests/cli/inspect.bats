@@ -39,6 +39,43 @@ END
     [[ $(palut inspect twice.png) == *"chunks    IHDR IDAT IEND" ]]
 }
 
+@test "a picture's ramps are listed dark to light, in the form that --only takes" {
+    knight=$ROOT/tests/sample/sprites/knight.png
+    read -r _ main _ shades < <(palut inspect "$knight" | grep 'ramp .*#58aef2')
+    [ "$main $shades" = "#3277d9 #1f2a6b,#2549a6,#3277d9,#58aef2,#a8e4ff" ]
+    palut apply-lut -J -m ramp -f "$main" --only "$shades" -t '#db5454' -o out.png "$knight" >report
+    gives "#1f2a6b #2549a6 #3277d9 #58aef2 #a8e4ff" jq -r '[.files[0].moved[].from] | sort[]' report
+    gives '{"main":"#9aa5b8","colors":["#3d3f58","#666d88","#9aa5b8","#cdd6df","#f6f8f2"]}' \
+        jq -c '.files[0].ramps[0]' <(palut inspect -J "$knight")
+}
+
+# Each ramp of a picture, as its main colour and its shades.
+ramps() {
+    palut inspect -J "$1" | jq -r '.files[0].ramps[] | .main + ":" + (.colors | join(","))' | tr -d '#'
+}
+
+@test "shades are one ramp only where they touch, and outlines are in none" {
+    png make apart.png 7b4a34,7b4a34,4d2c2e,000000,171225,8a5a3c,a8703f
+    gives "7b4a34:4d2c2e,7b4a34 a8703f:8a5a3c,a8703f" ramps apart.png
+    png make down.png --palette 7b4a34,4d2c2e,8a5a3c,a8703f 1 0 2 3
+    gives "8a5a3c:4d2c2e,7b4a34,8a5a3c,a8703f" ramps down.png
+    png make clear.png --type rgba 7b4a34ff,7b4a3400,4d2c2eff,00ff00ff
+    gives "" ramps clear.png
+}
+
+@test "a deep shadow joins the ramp that it continues, and the main colour is the middle tone" {
+    png make skin.png f9d5ba,f9d5ba,f9d5ba,e4a47c,e4a47c,cc8665,99423c
+    gives "e4a47c:99423c,cc8665,e4a47c,f9d5ba" ramps skin.png
+}
+
+@test "ramps are sought in up to 256 colours" {
+    blues=$(printf '2040%02x,' {128..255})$(printf '2141%02x,' {128..255})
+    png make full.png "${blues%,}"
+    gives 256 jq '[.files[0].ramps[].colors[]] | length' <(palut inspect -J full.png)
+    png make over.png "${blues}2242ff"
+    gives "[]" field ramps over.png
+}
+
 @test "palettes: a file, a built-in one and a PNG of swatches" {
     printf 'GIMP Palette\nName: Cave\n1 2 3\n1 2 3\n' >cave.pal
     gives "palette gpl Cave ['#010203', '#010203'] [1]" field "kind format name entries repeated" cave.pal

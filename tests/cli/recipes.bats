@@ -8,7 +8,7 @@ setup_file() {
     cd "$BATS_FILE_TMPDIR/sample" || return
     mkdir bin
     ln -s "$PALUT" bin/palut
-    sed -n '/^\.Bd -literal/,/^\.Ed/{/^\./d;s/\\&//;p;}' "$ROOT/man/palut-recipes.7" >recipes.sh
+    sed -n '/^\.Bd -literal/,/^\.Ed/{/^\./d;s/\\&//;s/\\e/\\/;p;}' "$ROOT/man/palut-recipes.7" >recipes.sh
     PATH=$PWD/bin:$PATH MAKEFLAGS='' PARALLEL_HOME=$PWD sh -e recipes.sh
 }
 
@@ -20,6 +20,28 @@ setup() {
 colors() {
     ffmpeg -v error -i "$1" -f rawvideo -pix_fmt rgb24 - | "$PYTHON" -c 'import numpy, sys
 print(*numpy.unique(numpy.frombuffer(sys.stdin.buffer.read(), "u1").reshape(-1, 3) @ [65536, 256, 1]))'
+}
+
+# moved BEFORE AFTER: the visible colours that differ between two pictures, as they were before.
+moved() {
+    paste <(png pixels "$1" | tr ', ' '\n') <(png pixels "$2" | tr ', ' '\n') |
+        awk '$1 "" != $2 "" && length($1) == 6 { print $1 }' | sort -u
+}
+
+@test "one colour takes its ramp and nothing else, and --only keeps to the trim" {
+    for team in crimson white black; do
+        gives "1f2a6b 2549a6 3277d9 58aef2 a8e4ff" moved sprites/mage.png teams/$team/mage.png
+    done
+    gives "7a4526 bd8035 e8bb58 fbeca5" moved sprites/mage.png silver/mage.png
+}
+
+@test "night makes white a dim blue, in the sprites as through the LUT, and a flash is white" {
+    dim=$(palut extract-palette --sort luma night | tail -1)
+    ((16#${dim:0:2} < 150 && 16#${dim:4:2} > 16#${dim:0:2} + 20))
+    graded=$(echo f6f8f2 | palut apply-lut -q --lut night-lut.png -)
+    for at in 0 2 4; do (((16#${dim:at:2} - 16#${graded:at:2}) ** 2 <= 1)); done
+    gives ffffff palut extract-palette flash
+    gives "$(palut extract-palette sprites | wc -l)" wc -l < <(palut extract-palette hurt)
 }
 
 @test "each team has the colours of its strip" {
