@@ -25,7 +25,8 @@ static bool read_palette(job *task, palut_palette **palette) {
     worker *self = task->worker;
     return is_inline_input(&task->batch->plan, task->input)
                ? load_palette(self, task->input, palette)
-               : succeeded(self, palut_palette_decode(self->context, task->bytes, palette));
+               : succeeded(self, palut_palette_decode_named(self->context, task->bytes, task->input,
+                                                            palette));
 }
 
 static bool count_file(job *task, void *tally) {

@@ -51,8 +51,9 @@ bool load_palette(worker *self, const char *argument, palut_palette **palette) {
                                       "palette (db16, db32, pico8, gameboy, cga, ega)");
     }
     palut_bytes bytes = {0};
-    const bool ok = load_bytes(self, argument, &bytes) &&
-                    succeeded(self, palut_palette_decode(self->context, bytes, palette));
+    const bool ok =
+        load_bytes(self, argument, &bytes) &&
+        succeeded(self, palut_palette_decode_named(self->context, bytes, argument, palette));
     palut_bytes_free(&bytes);
     return ok;
 }

@@ -25,6 +25,13 @@ static bool is_base16(palut_bytes bytes) {
            !mentions((span){text, text + bytes.size}, "-base00");
 }
 
+static span before_comment(span line) {
+    span rest = line;
+    while (span_size(rest) && !span_take_prefix(&(span){rest.at, rest.end}, " #"))
+        rest.at++;
+    return span_trim((span){line.at, rest.at});
+}
+
 static palut_status read_base16(palut_context *context, palut_bytes bytes, palut_palette *palette) {
     scanner scan;
     TRY(scan_open(context, bytes, &scan));
@@ -39,7 +46,8 @@ static palut_status read_base16(palut_context *context, palut_bytes bytes, palut
         if (key.kind != TOKEN_KEY || !span_size(rest) || !scan_next(&scan, &value))
             continue;
         if (is_name)
-            TRY(palette_set_name(context, palette, value.kind == TOKEN_STRING ? value.text : rest));
+            TRY(palette_set_name(context, palette,
+                                 value.kind == TOKEN_STRING ? value.text : before_comment(rest)));
         if (slot == MOST_SLOTS)
             continue;
         if (keys[slot].line)

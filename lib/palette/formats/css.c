@@ -15,9 +15,11 @@ static bool is_css(palut_bytes bytes) {
                                         span_take_prefix(&line, "/*") || take_variable_mark(&line));
 }
 
-/* Lengths and references to other variables are plainly no colours of their own. */
+/* Lengths and references to other variables are plainly no colours of their own. A bracket opens
+ * a Sass map, which may hold some. */
 static bool could_be_color(token value) {
-    return value.kind == TOKEN_WORD && isalpha((uint8_t)*value.text.at) &&
+    return value.kind == TOKEN_WORD &&
+           (isalpha((uint8_t)*value.text.at) || *value.text.at == '(') &&
            !span_take_prefix(&value.text, "var(");
 }
 
@@ -29,8 +31,7 @@ static palut_status read_css(palut_context *context, palut_bytes bytes, palut_pa
     scanner scan;
     TRY(scan_open(context, bytes, &scan));
     palette->taken_from = "style sheet";
-    token first_unread = {0};
-    size_t unread = 0;
+    left_out unread = {0};
     for (token key, value; scan_next(&scan, &key);) {
         if (key.kind != TOKEN_KEY || !take_variable_mark(&key.text) || !scan_next(&scan, &value))
             continue;
@@ -38,15 +39,11 @@ static palut_status read_css(palut_context *context, palut_bytes bytes, palut_pa
             palut_color color;
             TRY(token_to_color(context, value, &color));
             TRY(palette_append_named(context, palette, color, key.text));
-        } else if (could_be_color(value) && unread++ == 0) {
-            first_unread = value;
+        } else if (could_be_color(value)) {
+            leave_out(&unread, value);
         }
     }
-    if (unread)
-        warning(context,
-                "%zu of its variables are neither #hex nor plain rgb(), and are left out; the "
-                "first is '%.*s' on line %zu",
-                unread, SPAN_QUOTE(first_unread.text), first_unread.line);
+    warn_of_left_out(context, unread, "variables");
     return palette->size ? PALUT_OK
                          : fail(context, PALUT_ERROR_FORMAT,
                                 "none of its custom properties or variables is a colour");

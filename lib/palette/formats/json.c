@@ -4,6 +4,7 @@
 #include "palette/names.h"
 
 #include <ctype.h>
+#include <string.h>
 
 static bool is_json(palut_bytes bytes) {
     span line = first_line(bytes);
@@ -19,22 +20,66 @@ static bool holds_only_colors(span key) {
            (span_take_prefix(&key, "base") && span_size(key) == 2);
 }
 
-static palut_status read_value(palut_context *context, span key, token value, size_t depth,
-                               palut_palette *palette) {
-    if (span_is_one_of(key, "name title scheme") && depth == 1 && value.kind == TOKEN_STRING)
-        return palette_set_name(context, palette, name_from_json(value.text, &(name_text){0}));
-    if (span_is_one_of(key, "name names title author description") ||
-        !(holds_only_colors(key) || token_is_meant_as_color(value)))
+static bool is_color_function(span text) {
+    const char *bracket = memchr(text.at, '(', span_size(text));
+    return bracket &&
+           span_is_one_of((span){text.at, bracket}, "hsl hsla hwb lab lch oklab oklch color");
+}
+
+typedef struct document {
+    palut_palette *palette;
+    span key; /* the last one */
+    bool after_key;
+    size_t depth;
+    /* An object with one colour names it, by a "name" in it or else by its own key. */
+    span label;
+    size_t opened_at; /* the palette's size then, or SIZE_MAX once it has closed */
+    left_out unread;
+} document;
+
+static palut_status read_value(palut_context *context, document *in, token value) {
+    const span key = in->key;
+    if (span_is_one_of(key, "name title scheme") && value.kind == TOKEN_STRING) {
+        in->label = value.text;
+        return in->depth == 1 ? palette_set_name(context, in->palette,
+                                                 name_from_json(value.text, &(name_text){0}))
+                              : PALUT_OK;
+    }
+    if (span_is_one_of(key, "name names title author description"))
         return PALUT_OK;
+    if (!holds_only_colors(key) && !token_is_meant_as_color(value)) {
+        if (is_color_function(value.text))
+            leave_out(&in->unread, value);
+        return PALUT_OK;
+    }
     if (value.kind != TOKEN_STRING)
         return fail_at(context, value.line, "%.*s is not a colour; write \"#rrggbb\"",
                        SPAN_QUOTE(value.text));
     palut_color color;
     TRY(token_to_color(context, value, &color));
-    const bool names_it = !span_is_one_of(key, "colors colours colorsArray palette hex color");
+    const bool names_it =
+        !span_is_one_of(key, "colors colours colorsArray palette hex color value $value");
     name_text room;
-    return palette_append_named(context, palette, color,
+    return palette_append_named(context, in->palette, color,
                                 names_it ? name_from_json(key, &room) : span_of(""));
+}
+
+static palut_status read_mark(palut_context *context, document *in, token mark) {
+    const size_t size = in->palette->size;
+    if (token_is_mark(mark, "{")) {
+        in->opened_at = size;
+        in->label = in->after_key ? in->key : span_of("");
+    } else if (token_is_mark(mark, "}")) {
+        name_text room;
+        if (in->depth > 1 && size > 0 && in->opened_at == size - 1 && span_size(in->label) &&
+            !palette_entry_name(in->palette, size - 1))
+            TRY(palette_name_entry(context, in->palette, size - 1,
+                                   name_from_json(in->label, &room)));
+        in->opened_at = SIZE_MAX;
+    }
+    in->depth += token_is_mark(mark, "{[");
+    in->depth -= token_is_mark(mark, "}]");
+    return PALUT_OK;
 }
 
 /* `scan` stands before the array of names. */
@@ -53,25 +98,24 @@ static palut_status read_json(palut_context *context, palut_bytes bytes, palut_p
     scanner scan;
     TRY(scan_open(context, bytes, &scan));
     scanner names = {.reader.rest = span_of(""), .line = span_of("")};
-    span key = span_of("");
-    size_t depth = 0;
-    for (token next; scan_next(&scan, &next);) {
+    document in = {.palette = palette, .key = span_of(""), .label = span_of("")};
+    for (token next; scan_next(&scan, &next); in.after_key = next.kind == TOKEN_KEY) {
         if (next.kind == TOKEN_MARK) {
-            depth += token_is_mark(next, "{[");
-            depth -= token_is_mark(next, "}]");
+            TRY(read_mark(context, &in, next));
             continue;
         }
         if (next.kind == TOKEN_KEY)
-            key = next.text;
+            in.key = next.text;
         else
-            TRY(read_value(context, key, next, depth, palette));
-        if (next.kind == TOKEN_KEY && depth == 1 && span_is(key, "names"))
+            TRY(read_value(context, &in, next));
+        if (next.kind == TOKEN_KEY && in.depth == 1 && span_is(in.key, "names"))
             names = scan;
-        if (!span_is_one_of(key, "name colors names"))
+        if (!span_is_one_of(in.key, "name colors names"))
             palette->taken_from = "document";
     }
-    if (depth != 0)
+    if (in.depth != 0)
         return fail_at(context, scan.reader.line, "the JSON is cut short, or a bracket is missing");
+    warn_of_left_out(context, in.unread, "values");
     return read_names(context, names, palette);
 }
 

@@ -80,6 +80,12 @@ static bool is_named_binary(palut_bytes bytes, const palette_format *named) {
            !(is_text(bytes) && starts_with_color(first_line(bytes)));
 }
 
+/* A few dark colours are all ASCII, but have no lines. */
+static bool is_named_table(palut_bytes bytes, const palette_format *named) {
+    return named && named->evidence == BY_SIZE && !memchr(bytes.data, '\n', bytes.size) &&
+           !starts_with_color(first_line(bytes));
+}
+
 palut_status recognize_format(palut_context *context, palut_bytes bytes,
                               const palette_format *named, format_guess *guess) {
     if (bytes.size == 0)
@@ -87,8 +93,11 @@ palut_status recognize_format(palut_context *context, palut_bytes bytes,
     if (find_format(bytes, BY_MARK, guess))
         return PALUT_OK;
     TRY(refuse_foreign(context, bytes, "a PNG image or a palette"));
-    if (!is_named_binary(bytes, named))
-        return (is_text(bytes) ? recognize_text : recognize_table)(context, bytes, named, guess);
-    *guess = (format_guess){named};
-    return PALUT_OK;
+    if (is_named_binary(bytes, named)) {
+        *guess = (format_guess){named};
+        return PALUT_OK;
+    }
+    return is_text(bytes) && !is_named_table(bytes, named)
+               ? recognize_text(context, bytes, named, guess)
+               : recognize_table(context, bytes, named, guess);
 }

@@ -74,3 +74,16 @@ bool token_is_meant_as_color(token found) {
     return span_take_prefix(&found.text, "#") || span_take_prefix(&found.text, "rgb(") ||
            span_take_prefix(&found.text, "rgba(");
 }
+
+void leave_out(left_out *unread, token value) {
+    if (unread->count++ == 0)
+        unread->first = value;
+}
+
+void warn_of_left_out(const palut_context *context, left_out unread, const char *kind) {
+    if (unread.count)
+        warning(context,
+                "%zu of its %s are neither #hex nor plain rgb(), and are left out; the first is "
+                "'%.*s' on line %zu",
+                unread.count, kind, SPAN_QUOTE(unread.first.text), unread.first.line);
+}

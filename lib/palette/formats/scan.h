@@ -28,4 +28,14 @@ palut_status token_to_color(palut_context *context, token found, palut_color *co
 /* True for a word that starts as a colour does, with # or rgb. */
 bool token_is_meant_as_color(token found);
 
+/* Values that may be colours in a form that is not read. Start from {0}. */
+typedef struct left_out {
+    token first;
+    size_t count;
+} left_out;
+
+void leave_out(left_out *unread, token value);
+/* `kind` is a plural such as "variables". */
+void warn_of_left_out(const palut_context *context, left_out unread, const char *kind);
+
 #endif

@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+# Palettes with no mark of their own: the packed formats, VGA and .act.
+
+load helpers
+
+@test "each packed format has its bits, both ways" {
+    while read -r format words colors; do
+        palut convert-palette -o "a.$format" "$colors"
+        gives "$words" hex_of "a.$format"
+        gives "${colors//,/ }" palut convert-palette "a.$format"
+        gives "${colors//,/ }" palut convert-palette --input-format "$format" - <"a.$format"
+    done <<END
+bgr555 1f00e003007c410c ff0000,00ff00,0000ff,081018
+amiga 0f0000f0000f0123 ff0000,00ff00,0000ff,112233
+megadrive 000e00e00e000642 ff0000,00ff00,0000ff,24496d
+vga 3f0000003f0000003f010220 ff0000,00ff00,0000ff,040882
+END
+}
+
+@test "writing rounds with a warning, and refuses alpha" {
+    says 0 "1 of 2 entries are rounded to 4 bits*--bits" palut convert-palette -o a.amiga '#ffffff,#0809f6'
+    gives 0fff001e hex_of a.amiga
+    says 1 "cannot hold alpha" palut convert-palette -o a.gbapal '#ffffff80'
+}
+
+@test "bit 15 of bgr555 is ignored, and other stray bits or bytes are refused" {
+    bytes a.gbcpal ffff 1f80
+    gives "ffffff ff0000" palut convert-palette a.gbcpal
+    bytes a.megadrive 0eee 0001
+    says 1 "entry 1 has bits outside" palut convert-palette a.megadrive
+    bytes a.gbapal 1f00 80
+    says 1 "3 bytes do not divide" palut convert-palette a.gbapal
+}
+
+@test "96 bytes of BGR555 go by their extension wherever a palette is taken" {
+    bytes a.GBAPAL "$(printf 'e003%.0s' {1..47})" 1f00
+    png make in.png 10f010,f01010
+    png make pure.png G,R
+    gives "00ff00 ff0000" uniq <(palut convert-palette a.GBAPAL)
+    gives "00ff00 ff0000" palut extract-palette a.GBAPAL
+    gives 49 wc -l < <(palut extract-palette --base a.GBAPAL '#0000ff')
+    gives "bgr555 48" jq -r '.files[0] | .format, (.entries | length)' <(palut inspect -J a.GBAPAL)
+    palut apply-palette -p a.GBAPAL -o out.png in.png
+    gives 00ff00,ff0000 png pixels out.png
+    palut check-palette -p a.GBAPAL pure.png
+    palut apply-lut -f a.GBAPAL -t '#0000ff' -o out.png pure.png
+    gives 0000ff,0000ff png pixels out.png
+    palut apply-lut --lightness 0 --only a.GBAPAL -o out.png pure.png
+    gives 000000,000000 png pixels out.png
+    palut apply-lut -f '#ff0000' -t '#0000ff' -i a.GBAPAL
+    [[ $(hex_of a.GBAPAL) == *e003007c ]]
+}
+
+@test "without the extension, packed colours earn a warning or an error that names them" {
+    bytes a.pal "$(printf 'e003%.0s' {1..48})"
+    says 0 "read as RGB triples, but it looks like bgr555" palut convert-palette a.pal
+    bytes a.pal "$(printf '0f80%.0s' {1..16})"
+    says 1 "unless it is amiga colours*--input-format" palut convert-palette a.pal
+}
+
+@test "content that is plain comes before the extension" {
+    printf 'JASC-PAL\r\n0100\r\n1\r\n1 2 3\r\n' >a.gbapal
+    gives 010203 palut convert-palette a.gbapal
+    printf '010203\r\n' >a.vga
+    gives 010203 palut convert-palette a.vga
+}
+
+@test "Aseprite's .act says why black does not match entry 0, and can be read opaque" {
+    bytes a.act 000000 ffffff 202020 "$(printf '000000%.0s' {1..253})" 0003 0000
+    png make in.png K,W
+    says 0 "entry 0 is read as transparent*aseprite-act" palut apply-palette -p a.act -o out.png in.png
+    palut convert-palette --input-format aseprite-act -o a.hex a.act
+    palut apply-palette -p a.hex -o out.png in.png
+    gives 000000,ffffff png pixels out.png
+}
+
+@test "bare triples of any length are read under the name .act" {
+    bytes a.act "$(printf '0180fe%.0s' {1..335})" 123456
+    gives "336 #123456" jq -r '.colors | length, last' <(palut convert-palette -J a.act)
+    png make in.png 123457
+    palut apply-palette -q -p a.act -o out.png in.png
+    gives 123456 png pixels out.png
+    mv a.act a.bin
+    says 1 "--input-format raw" palut convert-palette a.bin
+}
+
+@test "short tables that could pass for text go by their extension" {
+    bytes a.act 414243 6a6b6c
+    gives "414243 6a6b6c" palut convert-palette a.act
+    bytes a.raw 414243 202063
+    gives "414243 202063" palut convert-palette a.raw
+    bytes a.vga 202122
+    gives 82868a palut convert-palette a.vga
+}
