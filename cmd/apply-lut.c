@@ -33,7 +33,7 @@ typedef struct variant_list {
 
 /* Whether the colours come from palettes. Options for the other kind of source are refused. */
 static bool takes_palettes(const invocation *call) {
-    static const char *const for_files[] = {"lut", "input-layout", "interp"};
+    static const char *const for_files[] = {"lut", "input-layout", "interp", "row"};
     static const char *const for_palettes[] = {"from", "to", "mode", "tolerance", "spread"};
     bool palettes = false;
     for (size_t i = 0; i < COUNT_OF(for_palettes); i++) {
@@ -73,7 +73,7 @@ static bool load_source(const invocation *call, worker *self, const variant_list
     if (!own->source)
         return true;
     return list->palettes ? load_swap(call, self, from, own->source, &own->lut)
-                          : load_lut(call, self, own->source, &own->lut);
+                          : load_lut(self, own->source, lut_input_options(call), &own->lut);
 }
 
 static bool load_variants(const invocation *call, worker *self, variant_list *list) {

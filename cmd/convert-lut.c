@@ -1,22 +1,25 @@
-#include "support/allocate.h"
 #include "support/commands.h"
 #include "support/lut_output.h"
 
-#include <stdlib.h>
-
 static const option_row options[] = {OPTIONS_LUT_INPUT, OPTIONS_LUT_OUTPUT, OPTIONS_END};
+
+static bool load_luts(const invocation *call, worker *self, palut_lut_layout layout,
+                      lut_list *list) {
+    if (layout >= PALUT_LUT_ROWS && call->operand_count == 1 && !option_given(call, "row"))
+        return load_every_variant(call, self, call->operands[0], list);
+    bool ok = true;
+    for (size_t i = 0; i < call->operand_count; i++)
+        ok &=
+            load_lut(self, call->operands[i], lut_input_options(call), lut_list_add(list, NULL, 0));
+    return ok;
+}
 
 static bool run(const invocation *call, worker *self) {
     const palut_lut_encode_options choices = lut_output_options(call);
-    const size_t count = call->operand_count;
-    palut_lut **chain = new_array(count, sizeof(palut_lut *));
-    bool ok = true;
-    for (size_t i = 0; i < count; i++)
-        ok &= load_lut(call, self, call->operands[i], &chain[i]);
-    ok = ok && save_lut(call, self, (const palut_lut *const *)chain, count, &choices);
-    for (size_t i = 0; i < count; i++)
-        palut_lut_free(chain[i]);
-    free(chain);
+    lut_list list = {0};
+    const bool ok =
+        load_luts(call, self, choices.layout, &list) && save_lut(call, self, &list, &choices);
+    lut_list_free(&list);
     return ok;
 }
 

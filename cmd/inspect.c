@@ -28,6 +28,8 @@ static bool inspect_image(job *task, inspection *found) {
         return false;
     if (found->info.format == PALUT_IMAGE_ASEPRITE)
         return succeeded(self, palut_sprite_open(self->context, task->bytes, &found->sprite));
+    if (found->lut.variants)
+        return load_variant_names(self, task->bytes, found->lut.variants, &found->variants);
     if (found->lut.layout != PALUT_LUT_UNSTATED || found->usage.colors == 0 ||
         found->usage.colors > MOST_PALETTE_COLORS)
         return true;
@@ -101,6 +103,7 @@ static bool inspect_file(job *task, void *user) {
             print_inspection(job_report(task), task->input, &found);
         }
     }
+    lut_list_free(&found.variants);
     free(found.unused);
     free(found.repeated);
     palut_palette_free(found.palette);

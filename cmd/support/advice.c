@@ -70,6 +70,12 @@ static const struct {
     {"inexact-colors", "use a larger --size"},
     {"resampled-lut", "build-lut can make one that is"},
     {"dark-3dl", "use --layout cube"},
+    {"coarse-lut", "--layout sparse keeps every colour exact, in a few kilobytes"},
+    {"maybe-variants", "a swap texture in the rows layout, or a stack of strips, needs --row"},
+    {"which-row", "choose one with --row"},
+    {"endless-mapping", "--only PALETTE limits it to the colours of your art"},
+    {"too-many-to-hash", "name fewer with --only, or use --layout atlas"},
+    {"edited-sparse", "edit it in the rows layout, and make it sparse with convert-lut"},
 
     /* Cycles */
     {"no-range", "give --range LO-HI or --ranges FILE, or store ranges with build-cycle"},
@@ -89,6 +95,7 @@ static const struct {
 
     /* Shaders */
     {"text-lut", "convert-lut makes an image of it"},
+    {"rows-shader", "convert-lut --layout sparse makes a texture that needs no search"},
 };
 
 const char *advise(void *user, const char *cause) {

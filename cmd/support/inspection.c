@@ -16,7 +16,7 @@ static bool is_indexed(const inspection *found) {
 
 /* ---- For people ---- */
 
-static void print_runs(FILE *out, const char *label, const bool *flags, size_t count) {
+static void print_runs(FILE *out, const char *heading, const bool *flags, size_t count) {
     size_t runs = 0;
     size_t total = 0;
     for (size_t low = 0, end; low < count; low = end + 1) {
@@ -25,7 +25,7 @@ static void print_runs(FILE *out, const char *label, const bool *flags, size_t c
         total += end - low;
         if (end == low || runs++ >= MOST_RUNS)
             continue;
-        fprintf(out, "%s%zu", runs == 1 ? label : ",", low);
+        fprintf(out, "%s%zu", runs == 1 ? heading : ",", low);
         if (end - low > 1)
             fprintf(out, "-%zu", end - 1);
     }
@@ -78,13 +78,20 @@ static void print_chunks(FILE *out, palut_bytes png) {
     fputc('\n', out);
 }
 
-static void print_lut(FILE *out, const palut_lut_info *lut) {
+static void print_lut(FILE *out, const palut_lut_info *lut, const lut_list *variants) {
     fprintf(out, "  LUT       %s", palut_lut_layout_name(lut->layout));
-    if (lut->size)
+    if (lut->variants)
+        fprintf(out, ", %u variant%s", lut->variants, lut->variants == 1 ? "" : "s");
+    else if (lut->size)
         fprintf(out, ", %u nodes an axis", lut->size);
     if (lut->curve_size)
         fprintf(out, ", a 1D table of %u", lut->curve_size);
     fputs(lut->nearest ? ", for nearest sampling\n" : "\n", out);
+    for (size_t i = 0; i < variants->count && *variants->names[i]; i++) {
+        fprintf(out, "  row %-5zu ", i + 1);
+        print_safely(out, variants->names[i]);
+        fputc('\n', out);
+    }
 }
 
 static void print_entries(FILE *out, const inspection *found) {
@@ -130,7 +137,7 @@ void print_inspection(FILE *out, const char *name, const inspection *found) {
     if (found->image)
         print_image(out, found);
     if (found->lut.layout != PALUT_LUT_UNSTATED)
-        print_lut(out, &found->lut);
+        print_lut(out, &found->lut, &found->variants);
     print_entries(out, found);
     print_ramps(out, &found->ramps);
     if (found->sprite)
@@ -236,4 +243,6 @@ void json_inspection(json_writer *json, const inspection *found) {
         json_entries(json, found);
     if (is_lut)
         json_lut(json, &found->lut);
+    if (found->lut.variants)
+        json_variants(json, &found->variants, found->lut.variants);
 }

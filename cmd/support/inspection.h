@@ -2,7 +2,7 @@
 #ifndef PALUT_CMD_INSPECTION_H
 #define PALUT_CMD_INSPECTION_H
 
-#include "json.h"
+#include "variants.h"
 
 typedef struct inspection {
     palut_bytes bytes;
@@ -12,6 +12,7 @@ typedef struct inspection {
     palut_ramps ramps;
     palut_sprite *sprite; /* if it is an Aseprite file */
     palut_lut_info lut;
+    lut_list variants; /* only their names */
     palut_palette
         *palette; /* a palette file, or what a PNG gives as one, if that is worth showing */
 

@@ -24,7 +24,7 @@ static void check_lut_target(const char *path, palut_lut_layout layout, bool sta
     if (stated && named && named != layout)
         report_warning(path, "it gets the %s layout, which is not what its name says",
                        palut_lut_layout_name(layout));
-    else if (layout < PALUT_LUT_CUBE)
+    else if (layout != PALUT_LUT_CUBE && layout != PALUT_LUT_3DL)
         check_png_target(path);
 }
 
@@ -48,7 +48,7 @@ palut_lut_encode_options lut_output_options(const invocation *call) {
     return choices;
 }
 
-static void print_json(const char *output, const palut_lut_info *info,
+static void print_json(const char *output, const palut_lut_info *info, const lut_list *list,
                        const palut_palette *inexact) {
     json_writer json = json_start(report_stream());
     json_string(&json, "output", output);
@@ -62,11 +62,13 @@ static void print_json(const char *output, const palut_lut_info *info,
         json_integer(&json, "depth", info->depth);
     json_string(&json, "sampling", info->nearest ? "nearest" : "linear");
     json_open_array(&json, "inexact", JSON_INLINE);
-    for (size_t i = 0; i < palut_palette_size(inexact); i++) {
+    for (size_t i = 0; inexact && i < palut_palette_size(inexact); i++) {
         const palut_color color = palut_palette_colors(inexact)[i];
         json_color(&json, NULL, (palut_color){color.r, color.g, color.b, 255});
     }
     json_close(&json);
+    if (info->variants)
+        json_variants(&json, list, info->variants);
     json_close(&json);
 }
 
@@ -81,7 +83,7 @@ static void note_size(const char *subject, const palut_lut_info *info) {
                 info->size < 256 ? "; other colours become coarser" : "");
 }
 
-bool save_lut(const invocation *call, worker *self, const palut_lut *const *chain, size_t count,
+bool save_lut(const invocation *call, worker *self, const lut_list *list,
               const palut_lut_encode_options *choices) {
     const char *output = option_text(call, "output");
     const char *subject = is_standard_stream(output) ? NULL : output;
@@ -89,11 +91,16 @@ bool save_lut(const invocation *call, worker *self, const palut_lut *const *chai
     palut_lut_info info;
     palut_palette *inexact = NULL;
     self->subject = subject;
-    const bool ok = succeeded(self, palut_lut_encode(self->context, chain, count, choices, &bytes,
-                                                     &info, &inexact)) &&
+    const palut_lut *const *luts = (const palut_lut *const *)list->luts;
+    const palut_status status =
+        list->names
+            ? palut_lut_encode_variants(self->context, luts, (const char *const *)list->names,
+                                        list->count, choices, &bytes, &info)
+            : palut_lut_encode(self->context, luts, list->count, choices, &bytes, &info, &inexact);
+    const bool ok = succeeded(self, status) &&
                     save_bytes(self, output, bytes, info.width ? BINARY_CONTENT : TEXT_CONTENT);
     if (ok && option_given(call, "json"))
-        print_json(output, &info, inexact);
+        print_json(output, &info, list, inexact);
     else if (ok && choices->smallest)
         note_size(subject, &info);
     palut_palette_free(inexact);

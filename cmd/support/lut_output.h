@@ -2,7 +2,7 @@
 #ifndef PALUT_CMD_LUT_OUTPUT_H
 #define PALUT_CMD_LUT_OUTPUT_H
 
-#include "lut_source.h"
+#include "variants.h"
 
 extern const choice lut_depths[];
 
@@ -19,8 +19,8 @@ extern const choice lut_depths[];
 /* Exits with status 2 on wrong usage; call it before the work. */
 palut_lut_encode_options lut_output_options(const invocation *call);
 
-/* Writes the chain as one LUT, and reports on it. */
-bool save_lut(const invocation *call, worker *self, const palut_lut *const *chain, size_t count,
+/* Writes the list as one file, and reports on it. */
+bool save_lut(const invocation *call, worker *self, const lut_list *list,
               const palut_lut_encode_options *choices);
 
 #endif

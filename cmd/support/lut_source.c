@@ -9,9 +9,17 @@ const choice swap_modes[] = {
 };
 
 const choice lut_layouts[] = {
-    {"atlas", PALUT_LUT_ATLAS}, {"tiles", PALUT_LUT_TILES},   {"strip", PALUT_LUT_STRIP},
-    {"unity", PALUT_LUT_UNITY}, {"column", PALUT_LUT_COLUMN}, {"hald", PALUT_LUT_HALD},
-    {"cube", PALUT_LUT_CUBE},   {"3dl", PALUT_LUT_3DL},       {NULL},
+    {"atlas", PALUT_LUT_ATLAS},
+    {"tiles", PALUT_LUT_TILES},
+    {"strip", PALUT_LUT_STRIP},
+    {"unity", PALUT_LUT_UNITY},
+    {"column", PALUT_LUT_COLUMN},
+    {"hald", PALUT_LUT_HALD},
+    {"cube", PALUT_LUT_CUBE},
+    {"3dl", PALUT_LUT_3DL},
+    {"rows", PALUT_LUT_ROWS},
+    {"sparse", PALUT_LUT_SPARSE},
+    {NULL},
 };
 
 const choice interpolations[] = {
@@ -91,10 +99,14 @@ bool load_swap(const invocation *call, worker *self, const swap_side *from, cons
     return ok;
 }
 
-bool load_lut(const invocation *call, worker *self, const char *path, palut_lut **lut) {
-    const palut_lut_decode_options choices = {
+palut_lut_decode_options lut_input_options(const invocation *call) {
+    return (palut_lut_decode_options){
         .layout = option_choice(call, "input-layout", PALUT_LUT_UNSTATED),
-        .interp = option_choice(call, "interp", PALUT_INTERP_UNSTATED)};
+        .interp = option_choice(call, "interp", PALUT_INTERP_UNSTATED),
+        .row = option_text(call, "row")};
+}
+
+bool load_lut(worker *self, const char *path, palut_lut_decode_options choices, palut_lut **lut) {
     palut_bytes bytes = {0};
     const bool ok = load_bytes(self, path, &bytes) &&
                     succeeded(self, palut_lut_decode(self->context, bytes, &choices, lut));

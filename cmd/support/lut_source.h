@@ -23,7 +23,8 @@ extern const choice interpolations[];
     {"input-layout", 0, TAKES_CHOICE, NULL, "how the LUT is laid out (default: detected)", \
      .choices = lut_layouts}, \
     {"interp", 'I', TAKES_CHOICE, NULL, "how the LUT is sampled", \
-     .choices = interpolations}
+     .choices = interpolations}, \
+    {"row", 0, TAKES_TEXT, "N|NAME", "which of the LUT's variants or stacked strips, from 1"}
 /* clang-format on */
 
 /* A palette argument, read once, since it may be a pipe. Start from {0}. */
@@ -42,6 +43,8 @@ void side_free(swap_side *side);
 /* If `from` was never loaded, the LUT pulls colours towards `to`. */
 bool load_swap(const invocation *call, worker *self, const swap_side *from, const char *to,
                palut_lut **lut);
-bool load_lut(const invocation *call, worker *self, const char *path, palut_lut **lut);
+/* What the options of OPTIONS_LUT_INPUT say. */
+palut_lut_decode_options lut_input_options(const invocation *call);
+bool load_lut(worker *self, const char *path, palut_lut_decode_options choices, palut_lut **lut);
 
 #endif

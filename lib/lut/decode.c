@@ -1,8 +1,9 @@
 #include "formats/foreign.h"
 #include "lut/formats/format.h"
 
-static palut_status read_text(palut_context *context, palut_bytes bytes, palut_lut_layout layout,
-                              palut_lut *lut) {
+static palut_status read_text(palut_context *context, palut_bytes bytes,
+                              const palut_lut_decode_options *options, palut_lut *lut) {
+    palut_lut_layout layout = options->layout;
     TRY(refuse_foreign(context, bytes, "a LUT"));
     if (layout && layout_of(layout)->width != NOT_AN_IMAGE)
         return fail(context, PALUT_ERROR_FORMAT, "not a PNG, as the %s layout must be",
@@ -16,6 +17,7 @@ static palut_status read_text(palut_context *context, palut_bytes bytes, palut_l
     if (!layout)
         return fail_for(context, "not-a-lut", PALUT_ERROR_FORMAT,
                         "not a LUT: expected a PNG, .cube or .3dl file");
+    TRY(choose_row(context, bytes, options->row, 1, &(uint32_t){0}));
     const lut_label label = label_of_text(text);
     lut->kind = LUT_TABLE;
     lut->file.layout = layout;
@@ -35,10 +37,14 @@ palut_status palut_lut_decode(palut_context *context, palut_bytes bytes,
     TRY(lut_new(context, &made));
     const palut_status status = palut_image_format_of(bytes) != PALUT_IMAGE_NONE
                                     ? picture_read(context, bytes, options, made)
-                                    : read_text(context, bytes, options->layout, made);
+                                    : read_text(context, bytes, options, made);
     if (options->interp)
         made->interp = options->interp;
     return lut_deliver(status, made, lut);
+}
+
+palut_lut_info palut_lut_describe(const palut_lut *lut) {
+    return lut->file;
 }
 
 static palut_status identify_picture(palut_context *context, palut_bytes bytes,

@@ -1,6 +1,6 @@
 /* From a chain of LUTs to one file. */
 #include "core/parallel.h"
-#include "lut/formats/format.h"
+#include "lut/formats/variants.h"
 #include "lut/pins.h"
 #include "palette/palette.h"
 
@@ -128,7 +128,7 @@ static void warn_of_other_readers(const palut_context *context, const palut_lut_
 }
 
 static palut_status write_baked(palut_context *context, lut_chain chain, const color_swap *pins,
-                                const palut_lut_info *info, palut_palette *missed,
+                                bool is_smallest, const palut_lut_info *info, palut_palette *missed,
                                 palut_bytes *bytes) {
     lut_table table;
     TRY(table_new(context, info->size,
@@ -140,6 +140,8 @@ static palut_status write_baked(palut_context *context, lut_chain chain, const c
         parallel_for(context, info->size, bake_slice, &(baking){chain, &table.nodes});
     if (status == PALUT_OK)
         status = pins_enforce(context, pins, &table, info->nearest, missed);
+    if (status == PALUT_OK && is_smallest)
+        warn_of_coarseness(context, chain, pins, &table);
     if (status == PALUT_OK)
         status =
             (info->layout == PALUT_LUT_CUBE  ? cube_write
@@ -152,6 +154,8 @@ static palut_status write_baked(palut_context *context, lut_chain chain, const c
 static palut_status write_chain(palut_context *context, lut_chain chain, color_swap *pins,
                                 const palut_lut_encode_options *options, palut_lut_info *info,
                                 palut_palette *missed, palut_bytes *bytes) {
+    if (layout_has_variants(options->layout))
+        return variants_write_chain(context, chain, options, bytes, info);
     TRY(pins_of_chain(context, chain, pins));
     TRY(plan_file(context, chain, pins, options, info));
     /* With a node for each 8-bit colour, a rule needs no table; and swaps in turn are one swap. */
@@ -164,13 +168,13 @@ static palut_status write_chain(palut_context *context, lut_chain chain, color_s
         return picture_write_rule(context, chain.links[0], info, bytes);
     warn_of_resampling(context, chain, info->size);
     warn_of_other_readers(context, info);
-    return write_baked(context, chain, pins, info, missed, bytes);
+    return write_baked(context, chain, pins, options->smallest, info, missed, bytes);
 }
 
 palut_status palut_lut_encode(palut_context *context, const palut_lut *const *chain, size_t count,
                               const palut_lut_encode_options *options, palut_bytes *bytes,
                               palut_lut_info *info, palut_palette **inexact) {
-    if (options->layout > PALUT_LUT_3DL)
+    if (options->layout > PALUT_LUT_SPARSE)
         return fail(context, PALUT_ERROR_ARGUMENT, "no such LUT layout");
     palut_palette *missed;
     TRY(palut_palette_new(context, NULL, 0, &missed));

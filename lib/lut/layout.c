@@ -9,11 +9,17 @@ static const layout_row layouts[] = {
     [PALUT_LUT_HALD] = {"hald", ROOT_N_ACROSS, 64, .raster = true},
     [PALUT_LUT_CUBE] = {"cube", NOT_AN_IMAGE, 33},
     [PALUT_LUT_3DL] = {"3dl", NOT_AN_IMAGE, 17},
+    [PALUT_LUT_ROWS] = {"rows", NO_NODES},
+    [PALUT_LUT_SPARSE] = {"sparse", NO_NODES},
 };
 
 const layout_row *layout_of(palut_lut_layout layout) {
     const bool known = layout != PALUT_LUT_UNSTATED && (size_t)layout < COUNT_OF(layouts);
     return &layouts[known ? layout : PALUT_LUT_ATLAS];
+}
+
+bool layout_has_variants(palut_lut_layout layout) {
+    return layout_of(layout)->width == NO_NODES;
 }
 
 static uint32_t floor_root(uint32_t size) {
@@ -28,8 +34,8 @@ bool grid_of(palut_lut_layout layout, uint32_t size, lut_grid *grid) {
     *grid = (lut_grid){.layout = row, .size = size};
     if (size < MIN_NODES || size > MAX_NODES || (row->fixed && size != row->default_size))
         return false;
-    if (row->width == NOT_AN_IMAGE)
-        return true;
+    if (row->width == NOT_AN_IMAGE || row->width == NO_NODES)
+        return row->width == NOT_AN_IMAGE;
     grid->across = row->width == ONE_ACROSS ? 1 : row->width == N_ACROSS ? size : floor_root(size);
     grid->width = size * grid->across;
     grid->height = size * size / grid->across;
@@ -61,6 +67,12 @@ bool grid_of_image(palut_lut_layout layout, uint32_t width, uint32_t height, lut
             grid->height == height)
             return true;
     return false;
+}
+
+uint32_t stacked_strips(uint32_t width, uint32_t height) {
+    const uint32_t size = floor_root(width);
+    const bool fits = size >= MIN_NODES && size <= MAX_NODES && size * size == width;
+    return fits && height % size == 0 ? height / size : 0;
 }
 
 static uint32_t turn_green(const lut_grid *grid, uint32_t g) {

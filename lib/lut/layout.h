@@ -8,7 +8,13 @@
 enum { MIN_NODES = 2, MAX_NODES = 256 };
 
 /* How many lines stand side by side in a row of the image, for N nodes an axis. */
-typedef enum layout_width { NOT_AN_IMAGE, ONE_ACROSS, ROOT_N_ACROSS, N_ACROSS } layout_width;
+typedef enum layout_width {
+    NOT_AN_IMAGE,
+    ONE_ACROSS,
+    ROOT_N_ACROSS,
+    N_ACROSS,
+    NO_NODES /* it lists colours; see formats/variants.h */
+} layout_width;
 
 typedef struct layout_row {
     const char *name;
@@ -33,6 +39,7 @@ typedef struct lut_line {
 
 /* PALUT_LUT_UNSTATED counts as the atlas. */
 const layout_row *layout_of(palut_lut_layout layout);
+bool layout_has_variants(palut_lut_layout layout);
 /* Returns false if the layout has no such size. */
 bool grid_of(palut_lut_layout layout, uint32_t size, lut_grid *grid);
 /* The same for a size that the user gave, or 0 for the default: the failure names sizes that do. */
@@ -40,6 +47,8 @@ palut_status grid_choose(palut_context *context, palut_lut_layout layout, uint32
                          lut_grid *grid);
 /* Returns false if no size of the layout makes an image of that shape. */
 bool grid_of_image(palut_lut_layout layout, uint32_t width, uint32_t height, lut_grid *grid);
+/* How many strips, one above the other, make an image of that shape; 0 if no number does. */
+uint32_t stacked_strips(uint32_t width, uint32_t height);
 
 /* The line that starts at x = place * size in row y, and the pixel, in reading order, at which a
  * line starts. */

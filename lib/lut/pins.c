@@ -177,3 +177,58 @@ palut_status pins_enforce(palut_context *context, const color_swap *pins, const 
         warn_of_misses(context, pins, table->nodes.size, for_nearest, missed);
     return PALUT_OK;
 }
+
+typedef struct stray {
+    uint32_t source, found;
+    int error; /* in the worst channel */
+} stray;
+
+static void weigh_stray(lut_chain chain, const color_swap *pins, const lut_table *table,
+                        uint32_t source, stray *worst) {
+    if (color_set_find(&pins->sources, source) != NO_INDEX)
+        return;
+    real_color color = packed_to_real(source);
+    const uint32_t found = real_to_packed(table_sample(table, PALUT_INTERP_NEAREST, color));
+    chain_map(chain, &color, 1);
+    for (uint32_t shift = 0; shift < 24; shift += 8) {
+        const int error =
+            abs((uint8_t)(found >> shift) - (uint8_t)(real_to_packed(color) >> shift));
+        if (error > worst->error)
+            *worst = (stray){source, found, error};
+    }
+}
+
+/* A corner, from 0 to 7, of the box of colours that share a node with this one. */
+static uint32_t corner_of_cell(uint32_t rgb, uint32_t size, uint32_t corner) {
+    uint32_t found = 0;
+    for (uint32_t c = 0; c < 3; c++) {
+        const int step = corner >> c & 1 ? 1 : -1;
+        int level = (uint8_t)(rgb >> 8 * c);
+        const uint32_t node = round_to_level(level / 255.0, size - 1);
+        while (level != (step > 0 ? 255 : 0) &&
+               round_to_level((level + step) / 255.0, size - 1) == node)
+            level += step;
+        found |= (uint32_t)level << 8 * c;
+    }
+    return found;
+}
+
+/* Under an exact swap the worst is at a corner of a pin's cell, or else is what rounding to a node
+ * does to some level, which the greys show. Under other mappings these are a sample. */
+void warn_of_coarseness(const palut_context *context, lut_chain chain, const color_swap *pins,
+                        const lut_table *table) {
+    stray worst = {0};
+    for (uint32_t level = 0; level <= UINT8_MAX; level++)
+        weigh_stray(chain, pins, table, level * 0x010101, &worst);
+    for (size_t i = 0; i < 8 * pins->sources.size; i++)
+        weigh_stray(chain, pins, table,
+                    corner_of_cell(pins->sources.colors[i / 8], table->nodes.size, i % 8), &worst);
+    if (worst.error)
+        warning_for(
+            context, "coarse-lut",
+            "at size %u, colours that were not named are off by %s %d level%s: %s becomes %s",
+            table->nodes.size, leading_swaps(chain) == chain.count ? "up to" : "at least",
+            worst.error, worst.error == 1 ? "" : "s",
+            color_to_name(color_opaque(color_unpack(worst.source))).text,
+            color_to_name(color_opaque(color_unpack(worst.found))).text);
+}

@@ -15,6 +15,10 @@ palut_status pins_of_chain(palut_context *context, lut_chain chain, color_swap *
 palut_status pins_least_size(palut_context *context, const color_swap *pins,
                              palut_lut_layout layout, uint32_t *size);
 
+/* Says how far nearest sampling of the table takes other colours from where the chain does. */
+void warn_of_coarseness(const palut_context *context, lut_chain chain, const color_swap *pins,
+                        const lut_table *table);
+
 /* Adjusts the nodes so that the pins land on their partners under nearest sampling, or else under
  * tetrahedral. Those that still miss are added to `missed`, with a warning. */
 palut_status pins_enforce(palut_context *context, const color_swap *pins, const lut_table *table,

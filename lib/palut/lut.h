@@ -4,6 +4,8 @@
 typedef struct palut_lut palut_lut;
 
 /* How a file arranges a LUT's nodes; see palut-formats(5). Cube and 3dl are text, the rest images.
+ * Rows and sparse have no nodes: they list colours, and what each of several variants makes of
+ * them.
  */
 typedef enum palut_lut_layout {
     PALUT_LUT_UNSTATED,
@@ -14,7 +16,9 @@ typedef enum palut_lut_layout {
     PALUT_LUT_COLUMN,
     PALUT_LUT_HALD,
     PALUT_LUT_CUBE,
-    PALUT_LUT_3DL
+    PALUT_LUT_3DL,
+    PALUT_LUT_ROWS,
+    PALUT_LUT_SPARSE
 } palut_lut_layout;
 
 typedef enum palut_interp {
@@ -57,6 +61,7 @@ typedef struct palut_adjustment {
 typedef struct palut_lut_decode_options {
     palut_lut_layout layout;
     palut_interp interp;
+    const char *row; /* which of several variants or stacked strips: a number from 1, or a name */
     palut_room room;
 } palut_lut_decode_options;
 
@@ -71,11 +76,12 @@ typedef struct palut_lut_encode_options {
 /* A LUT file. */
 typedef struct palut_lut_info {
     palut_lut_layout layout;
-    uint32_t size;          /* nodes an axis; 0 if there is only a 1D table */
+    uint32_t size;          /* nodes an axis; 0 if there is only a 1D table; columns of variants */
     uint32_t curve_size;    /* nodes of the 1D table, or 0 */
     uint32_t width, height; /* 0 for text */
     uint8_t depth;          /* bits a value; 0 for decimals */
     bool nearest;           /* it says that it was built for nearest sampling */
+    uint32_t variants;      /* 0 unless the layout is rows or sparse */
     palut_room room;
 } palut_lut_info;
 
@@ -95,6 +101,12 @@ palut_status palut_lut_adjust(palut_context *context, const palut_adjustment *ad
 /* Reads any layout, and fails if the content leaves it in doubt. */
 palut_status palut_lut_decode(palut_context *context, palut_bytes bytes,
                               const palut_lut_decode_options *options, palut_lut **lut);
+/* The file that the LUT was read from; all zero if there was none. */
+palut_lut_info palut_lut_describe(const palut_lut *lut);
+/* The name that a file gives its variant, from 1. It ends in a NUL, and is empty if there is none.
+ */
+palut_status palut_lut_variant_name(palut_context *context, palut_bytes file, uint32_t row,
+                                    palut_bytes *name);
 /* For bytes of unknown kind: gives a layout of PALUT_LUT_UNSTATED unless they are plainly a LUT,
  * and fails if they are a damaged one. */
 palut_status palut_lut_identify(palut_context *context, palut_bytes bytes, palut_lut_info *info);
@@ -105,6 +117,12 @@ palut_lut_info palut_lut_identify_image(const palut_image *image);
 palut_status palut_lut_encode(palut_context *context, const palut_lut *const *chain, size_t count,
                               const palut_lut_encode_options *options, palut_bytes *bytes,
                               palut_lut_info *info, palut_palette **inexact);
+/* Writes up to 255 LUTs as one texture, sparse by default. Each may change only a list of colours,
+ * as an exact swap does. A name may be empty. */
+palut_status palut_lut_encode_variants(palut_context *context, const palut_lut *const *luts,
+                                       const char *const *names, size_t count,
+                                       const palut_lut_encode_options *options, palut_bytes *bytes,
+                                       palut_lut_info *info);
 /* Moves each colour `strength` (0 to 1) of the way, and says whether any pixel changed. */
 palut_status palut_lut_apply(palut_context *context, const palut_lut *lut, double strength,
                              palut_image *image, bool *changed);

@@ -64,7 +64,8 @@ static void check_rounding(palut_context *context, const palut_image *column, pa
     palut_image *result;
     bool changed;
     assert_ok(palut_image_encode(context, column, &png));
-    assert_ok(palut_lut_decode(context, png, &(palut_lut_decode_options){.interp = interp}, &lut));
+    const palut_lut_decode_options options = {PALUT_LUT_COLUMN, interp};
+    assert_ok(palut_lut_decode(context, png, &options, &lut));
     assert_ok(palut_image_copy(context, image, &result));
     assert_ok(palut_lut_apply(context, lut, 1, result, &changed));
     assert_true(changed);

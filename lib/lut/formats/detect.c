@@ -1,8 +1,10 @@
 #include "lut/formats/detect.h"
 
+#include "core/color.h"
 #include "image/pixels.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A wrong reading of a neutral LUT is over 3 times as rough as the right one at size 4, and over
@@ -133,6 +135,47 @@ static bool readings_agree(const palut_image *image, const lut_grid grids[2]) {
     return true;
 }
 
+/* A texture of variants may have a LUT's shape. Its top row names each colour once, and the rows
+ * below keep many of them but not all; the top row of a LUT that flat would have repeats. */
+static bool looks_like_rows(const palut_image *image) {
+    enum { WIDEST = MAX_NODES, KEPT_SHARE = 4 };
+    palut_color top[WIDEST];
+    palut_color row[WIDEST];
+    if (image->width > WIDEST)
+        return false;
+    image_read_pixels(image, 0, image->width, top);
+    for (size_t x = 0; x < image->width; x++)
+        for (size_t earlier = 0; earlier < x; earlier++)
+            if (color_equal(top[x], top[earlier]))
+                return false;
+    size_t kept = 0;
+    for (size_t y = 1; y < image->height; y++) {
+        image_read_pixels(image, y * image->width, image->width, row);
+        for (size_t x = 0; x < image->width; x++)
+            kept += color_equal(row[x], top[x]);
+    }
+    const size_t below = (size_t)image->width * (image->height - 1);
+    return kept < below && kept * KEPT_SHARE >= below;
+}
+
+/* Eight nodes are too few to show a LUT, unless each channel crosses half its range along its own
+ * axis, as no list of colours does by chance. */
+static bool is_too_small_to_tell(const palut_image *image, const lut_grid *grid) {
+    if (grid->size > MIN_NODES)
+        return false;
+    int nodes[8][3];
+    for (uint32_t i = 0; i < 8; i++) {
+        const size_t start = grid_line_start(grid, (lut_line){i >> 1 & 1, i >> 2});
+        const wide_color node = image_wide_pixel(image, start + (i & 1));
+        memcpy(nodes[i], (int[]){node.r, node.g, node.b}, sizeof nodes[i]);
+    }
+    for (uint32_t i = 0; i < 8; i++)
+        for (uint32_t axis = 0; axis < 3; axis++)
+            if (abs(nodes[i][axis] - nodes[i ^ 1U << axis][axis]) <= UINT16_MAX / 2)
+                return true;
+    return false;
+}
+
 palut_status detect_layout(palut_context *context, const palut_image *image,
                            palut_lut_layout *layout) {
     palut_lut_layout fitting[2];
@@ -145,17 +188,50 @@ palut_status detect_layout(palut_context *context, const palut_image *image,
             fitting[count++] = each;
     }
     if (count == 0)
-        return fail(context, PALUT_ERROR_FORMAT,
-                    "not a LUT: no layout is %ux%u pixels; see palut-formats(5)", image->width,
-                    image->height);
+        return fail_for(context, "maybe-variants", PALUT_ERROR_FORMAT,
+                        "not a LUT: no layout is %ux%u pixels; see palut-formats(5)", image->width,
+                        image->height);
+    if (is_too_small_to_tell(image, &grids[0]) || looks_like_rows(image))
+        return fail_for(context, "unclear-layout", PALUT_ERROR_MISMATCH,
+                        "a %ux%u image may be a %s LUT or a swap texture in the rows layout, and "
+                        "its content does not show which",
+                        image->width, image->height, grids[0].layout->name);
     const bool flipped = count == 2 && grids[0].layout->green_up != grids[1].layout->green_up;
     const int favored = count == 1 || readings_agree(image, grids)
                             ? 1
                             : (flipped ? favor_agreeing_green : favor_smoother)(image, grids);
     if (favored == 0)
         return fail_for(context, "unclear-layout", PALUT_ERROR_MISMATCH,
-                        "a %ux%u LUT may be %s or %s, and its content does not show which",
-                        image->width, image->height, grids[0].layout->name, grids[1].layout->name);
+                        "a %ux%u LUT may be %s or %s, and its content does not show which%s",
+                        image->width, image->height, grids[0].layout->name, grids[1].layout->name,
+                        image->height <= MAX_NODES ? "; a swap texture is in the rows layout" : "");
     *layout = fitting[favored < 0];
     return PALUT_OK;
+}
+
+palut_image part_of_stack(const palut_image *image, uint32_t count, uint32_t index) {
+    palut_image part = *image;
+    part.height /= count;
+    part.pixel_count /= count;
+    part.samples += index * part.pixel_count * image_pixel_bytes(image);
+    return part;
+}
+
+/* The first strip that shows its layout speaks for those whose looks are too strange to. */
+palut_status detect_stack(palut_context *context, const palut_image *image,
+                          palut_lut_layout *layout) {
+    const uint32_t count = stacked_strips(image->width, image->height);
+    *layout = PALUT_LUT_ROWS;
+    if (count == 0 || image->width == MIN_NODES * MIN_NODES || looks_like_rows(image))
+        return PALUT_OK;
+    for (uint32_t i = 0; i < count; i++) {
+        const palut_image strip = part_of_stack(image, count, i);
+        if (detect_layout(&(palut_context){0}, &strip, layout) == PALUT_OK)
+            return PALUT_OK;
+    }
+    return fail_for(
+        context, "unclear-layout", PALUT_ERROR_MISMATCH,
+        "a %ux%u image may be in the rows layout, or a stack in strip or unity, and its "
+        "content does not show which",
+        image->width, image->height);
 }

@@ -9,6 +9,13 @@
 palut_status detect_layout(palut_context *context, const palut_image *image,
                            palut_lut_layout *layout);
 
+/* For an image that is said to hold several LUTs: rows, or the layout of its stacked strips. */
+palut_status detect_stack(palut_context *context, const palut_image *image,
+                          palut_lut_layout *layout);
+
+/* One of `count` equal parts of the image, from 0 at the top, which shares its samples. */
+palut_image part_of_stack(const palut_image *image, uint32_t count, uint32_t index);
+
 /* Whether the image, so read, is as smooth as LUTs are and pictures are not. */
 bool looks_like_lut(const palut_image *image, const lut_grid *grid);
 

@@ -16,7 +16,7 @@ enum { WRITTEN_3DL_DEPTH = 12 };
 typedef struct lut_label {
     palut_lut_layout layout;
     palut_interp interp;
-    uint32_t depth;
+    uint32_t depth, version;
 } lut_label;
 
 typedef struct label_text {
@@ -24,8 +24,16 @@ typedef struct label_text {
 } label_text;
 
 label_text label_format(const palut_lut_info *info);
+/* The text, which ends in a NUL, of the label of a rows or sparse texture. `names` may be NULL. */
+palut_status label_of_variants(palut_context *context, const palut_lut_info *info,
+                               const char *const *names, palut_bytes *text);
+span label_words(palut_bytes picture);
 lut_label label_of_file(palut_bytes picture);
 lut_label label_of_text(text_reader text);
+
+/* Which of the file's `count` variants `row` asks for, from 1. It may be NULL if there is one. */
+palut_status choose_row(palut_context *context, palut_bytes file, const char *row, uint32_t count,
+                        uint32_t *number);
 
 /* Like text_next_line, but drops comments. */
 bool next_statement(text_reader *text, span *line);

@@ -25,8 +25,10 @@ static lut_label parse_label(span text) {
             label.interp = PALUT_INTERP_TETRAHEDRAL;
         } else if (span_take_prefix(&word, "depth=")) {
             span_to_uint(word, 16, &label.depth);
+        } else if (span_take_prefix(&word, "version=")) {
+            span_to_uint(word, UINT32_MAX, &label.version);
         } else if (span_take_prefix(&word, "layout=")) {
-            for (palut_lut_layout each = PALUT_LUT_ATLAS; each <= PALUT_LUT_3DL; each++)
+            for (palut_lut_layout each = PALUT_LUT_ATLAS; each <= PALUT_LUT_SPARSE; each++)
                 if (span_is(word, layout_of(each)->name))
                     label.layout = each;
         }
@@ -34,12 +36,16 @@ static lut_label parse_label(span text) {
     return label;
 }
 
-lut_label label_of_file(palut_bytes picture) {
+span label_words(palut_bytes picture) {
     if (palut_image_format_of(picture) != PALUT_IMAGE_PNG)
-        return (lut_label){0};
+        return span_of("");
     const palut_bytes found = find_text(picture, LABEL_KEYWORD);
     const char *text = (const char *)found.data;
-    return text ? parse_label((span){text, text + found.size}) : (lut_label){0};
+    return text ? (span){text, text + found.size} : span_of("");
+}
+
+lut_label label_of_file(palut_bytes picture) {
+    return parse_label(label_words(picture));
 }
 
 lut_label label_of_text(text_reader text) {

@@ -3,7 +3,7 @@
 #include "formats/png/codec.h"
 #include "image/pixels.h"
 #include "lut/formats/detect.h"
-#include "lut/formats/format.h"
+#include "lut/formats/variants.h"
 #include "lut/packed.h"
 
 #include <string.h>
@@ -59,24 +59,25 @@ static void read_line(const palut_image *image, size_t first, const lattice *nod
     }
 }
 
+static uint32_t luts_in(const palut_image *image, palut_lut_layout layout) {
+    const bool stacks = layout_of(layout)->width == N_ACROSS;
+    return (uint32_t)max_size(stacks ? stacked_strips(image->width, image->height) : 0, 1);
+}
+
 /* A label that does not fit the image is left over from before it was resized. */
 static bool label_fits(lut_label label, const palut_image *image) {
-    return label.layout && grid_of_image(label.layout, image->width, image->height, &(lut_grid){0});
+    const uint32_t height = image->height / luts_in(image, label.layout);
+    return layout_has_variants(label.layout) ||
+           (label.layout && grid_of_image(label.layout, image->width, height, &(lut_grid){0}));
 }
 
 static palut_status read_nodes(palut_context *context, const palut_image *image, lut_label label,
                                palut_lut_layout layout, palut_lut *lut) {
-    if (image->frame_count > 1)
-        return fail(context, PALUT_ERROR_FORMAT, "not a LUT: it is an animated PNG");
-    if (!label_fits(label, image))
-        label = (lut_label){0};
-    layout = layout ? layout : label.layout;
-    if (!layout)
-        TRY(detect_layout(context, image, &layout));
     lut_grid grid;
     if (!grid_of_image(layout, image->width, image->height, &grid))
-        return fail(context, PALUT_ERROR_FORMAT, "no LUT in the %s layout is a PNG of %ux%u pixels",
-                    layout_of(layout)->name, image->width, image->height);
+        return fail_for(context, luts_in(image, layout) > 1 ? "maybe-variants" : "wrong-shape",
+                        PALUT_ERROR_FORMAT, "no LUT in the %s layout is a PNG of %ux%u pixels",
+                        layout_of(layout)->name, image->width, image->height);
     lut->kind = LUT_TABLE;
     lut->interp = label.interp;
     lut->file = describe(layout, &grid, image->depth == 16 ? 16 : 8, label);
@@ -88,6 +89,32 @@ static palut_status read_nodes(palut_context *context, const palut_image *image,
     return PALUT_OK;
 }
 
+static palut_status guess_layout(palut_context *context, const palut_image *image, const char *row,
+                                 palut_lut_layout *layout) {
+    *layout = is_sparse(image) ? PALUT_LUT_SPARSE
+              : row            ? palut_lut_identify_image(image).layout
+                               : PALUT_LUT_UNSTATED;
+    return *layout ? PALUT_OK : (row ? detect_stack : detect_layout)(context, image, layout);
+}
+
+static palut_status read_image(palut_context *context, const palut_image *image, lut_label label,
+                               const palut_lut_decode_options *options, palut_lut *lut) {
+    if (image->frame_count > 1)
+        return fail(context, PALUT_ERROR_FORMAT, "not a LUT: it is an animated PNG");
+    if (!label_fits(label, image))
+        label = (lut_label){0};
+    palut_lut_layout layout = options->layout ? options->layout : label.layout;
+    if (!layout)
+        TRY(guess_layout(context, image, options->row, &layout));
+    if (layout_has_variants(layout))
+        return variants_read(context, image, layout, options->row, lut);
+    const uint32_t count = options->row ? luts_in(image, layout) : 1;
+    uint32_t number;
+    TRY(choose_row(context, image->origin, options->row, count, &number));
+    const palut_image part = part_of_stack(image, count, number - 1);
+    return read_nodes(context, &part, label, layout, lut);
+}
+
 palut_status picture_read(palut_context *context, palut_bytes file,
                           const palut_lut_decode_options *options, palut_lut *lut) {
     const lut_label label = label_of_file(file);
@@ -96,7 +123,7 @@ palut_status picture_read(palut_context *context, palut_bytes file,
     lut_grid grid;
     /* The record stands for the pixels only if they are read as they were meant to be. */
     if (label.interp == PALUT_INTERP_NEAREST && options->interp <= PALUT_INTERP_NEAREST &&
-        label.layout && (!options->layout || options->layout == label.layout) &&
+        !options->row && label.layout && (!options->layout || options->layout == label.layout) &&
         grid_of(label.layout, MAX_NODES, &grid))
         TRY(read_swap_record(context, file, &record));
     palut_status status =
@@ -104,7 +131,7 @@ palut_status picture_read(palut_context *context, palut_bytes file,
     if (record.data)
         lut->file = describe(label.layout, &grid, 8, label);
     if (image)
-        status = read_nodes(context, image, label, options->layout, lut);
+        status = read_image(context, image, label, options, lut);
     palut_image_free(image);
     palut_bytes_free(&record);
     return status;
@@ -115,13 +142,18 @@ palut_lut_info palut_lut_identify_image(const palut_image *image) {
     const bool labelled = label_fits(found, image);
     const lut_label label = labelled ? found : (lut_label){0};
     palut_lut_layout layout = label.layout;
+    palut_lut_info info = {0};
+    if (layout_has_variants(layout) || (!layout && is_sparse(image))) {
+        variants_describe(&(palut_context){0}, image, layout ? layout : PALUT_LUT_SPARSE, &info);
+        return info;
+    }
     lut_grid grid;
     if (image->frame_count == 1 &&
         (labelled || detect_layout(&(palut_context){0}, image, &layout) == PALUT_OK) &&
         grid_of_image(layout, image->width, image->height, &grid) &&
         (labelled || looks_like_lut(image, &grid)))
         return describe(layout, &grid, image->depth == 16 ? 16 : 8, label);
-    return (palut_lut_info){0};
+    return info;
 }
 
 static void paint_by_rule(const lut_painter *painter, lut_line line, uint8_t *out) {

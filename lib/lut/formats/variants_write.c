@@ -1,0 +1,163 @@
+#include "formats/png/codec.h"
+#include "lut/formats/variants.h"
+#include "lut/hash.h"
+#include "lut/packed.h"
+#include "lut/pins.h"
+
+#include <string.h>
+
+typedef struct variant_set {
+    lut_chain luts;
+    bool in_turn;             /* they are one variant's chain, instead of a variant each */
+    const char *const *names; /* may be NULL */
+    palut_lut_info *info;
+    color_set named;
+    /* Of a sparse texture. */
+    color_hash hash;
+    uint32_t columns[HASH_MAX_WIDTH];
+} variant_set;
+
+static uint32_t binary_logarithm(size_t number) {
+    uint32_t exponent = 0;
+    while ((size_t)1 << exponent < number)
+        exponent++;
+    return exponent;
+}
+
+static palut_status gather_colors(palut_context *context, variant_set *set) {
+    const char *layout = layout_of(set->info->layout)->name;
+    if (leading_swaps(set->luts) < set->luts.count)
+        return fail_for(context, "endless-mapping", PALUT_ERROR_MISMATCH,
+                        "the %s layout lists the colours that change, and this may change any",
+                        layout);
+    for (size_t i = 0; i < set->luts.count; i++) {
+        const color_set *sources = &set->luts.links[i]->swap.sources;
+        for (size_t j = 0; j < sources->size; j++)
+            if (color_set_add(&set->named, sources->colors[j]) == NO_INDEX)
+                return fail_memory(context);
+    }
+    if (set->named.size == 0)
+        return fail(context, PALUT_ERROR_MISMATCH,
+                    "the %s layout lists colours, and none that is visible is named", layout);
+    return PALUT_OK;
+}
+
+/* A spare column repeats the first colour, whose own column is the only one that it can reach. Both
+ * sides are powers of two, since some engines pad or rescale other textures. */
+static palut_status place_colors(palut_context *context, variant_set *set) {
+    TRY(hash_search(context, &set->named, &set->hash));
+    for (size_t x = 0; x < set->hash.width; x++)
+        set->columns[x] = set->named.colors[0];
+    for (size_t i = 0; i < set->named.size; i++)
+        set->columns[hash_column(&set->hash, set->named.colors[i])] = set->named.colors[i];
+    set->info->width = set->hash.width;
+    set->info->height = 1U << binary_logarithm(set->info->height + SPARSE_EXTRA_ROWS);
+    return PALUT_OK;
+}
+
+/* Rows that are no variant's repeat the reference. */
+static uint32_t color_in_row(const variant_set *set, uint32_t y, uint32_t rgb) {
+    if (y == 0 || y > set->info->variants)
+        return rgb;
+    const lut_chain chain = set->in_turn ? set->luts : (lut_chain){&set->luts.links[y - 1], 1};
+    for (size_t i = 0; i < chain.count; i++)
+        rgb = swap_color(&chain.links[i]->swap, rgb);
+    return rgb;
+}
+
+static uint32_t sparse_texel(const variant_set *set, uint32_t x, uint32_t y) {
+    const palut_lut_info *info = set->info;
+    if (y < info->height - SPARSE_EXTRA_ROWS)
+        return color_in_row(set, y, set->columns[x]);
+    if (y < info->height - 1)
+        return set->hash.keys[x];
+    const uint32_t header[HEADER_PARTS] = {[HEADER_MARK] = SPARSE_MARK,
+                                           [HEADER_COUNT] = VARIANTS_VERSION | info->variants << 8,
+                                           [HEADER_SHAPE] = binary_logarithm(info->width) |
+                                                            binary_logarithm(info->height) << 8,
+                                           [HEADER_KEY] = set->hash.first_key};
+    return header[x * HEADER_PARTS / info->width];
+}
+
+static void paint_row(const void *state, uint32_t y, uint8_t *row) {
+    const variant_set *set = state;
+    for (uint32_t x = 0; x < set->info->width; x++)
+        store_rgb(row + 3 * (size_t)x, set->info->layout == PALUT_LUT_SPARSE
+                                           ? sparse_texel(set, x, y)
+                                           : color_in_row(set, y, set->named.colors[x]));
+}
+
+static palut_status write_set(palut_context *context, variant_set *set, palut_bytes *bytes) {
+    palut_lut_info *info = set->info;
+    TRY(gather_colors(context, set));
+    info->width = (uint32_t)set->named.size;
+    info->height = info->variants + 1;
+    if (info->layout == PALUT_LUT_SPARSE)
+        TRY(place_colors(context, set));
+    info->size = info->width;
+    palut_bytes label;
+    TRY(label_of_variants(context, info, set->names, &label));
+    const painting picture = {.width = info->width,
+                              .height = info->height,
+                              .type = PALUT_PIXEL_RGB,
+                              .depth = 8,
+                              .paint = paint_row,
+                              .state = set,
+                              .keyword = LABEL_KEYWORD,
+                              .text = (const char *)label.data};
+    const palut_status status = encode_painting(context, &picture, bytes);
+    palut_bytes_free(&label);
+    return status;
+}
+
+static palut_status write_variants(palut_context *context, variant_set *set,
+                                   const palut_lut_encode_options *options, palut_bytes *bytes) {
+    const palut_lut_layout layout = options->layout ? options->layout : PALUT_LUT_SPARSE;
+    if (!layout_has_variants(layout))
+        return fail(context, PALUT_ERROR_ARGUMENT,
+                    "the %s layout holds one LUT; variants need rows or sparse",
+                    layout_of(layout)->name);
+    if (options->size || options->smallest || (options->depth && options->depth != 8))
+        return fail(context, PALUT_ERROR_ARGUMENT,
+                    "the %s layout has 8 bits a sample, and its colours settle its size",
+                    layout_of(layout)->name);
+    *set->info = (palut_lut_info){.layout = layout,
+                                  .depth = 8,
+                                  .nearest = true,
+                                  .variants = set->in_turn ? 1 : (uint32_t)set->luts.count};
+    const palut_status status = write_set(context, set, bytes);
+    color_set_free(&set->named);
+    return status;
+}
+
+palut_status variants_write_chain(palut_context *context, lut_chain chain,
+                                  const palut_lut_encode_options *options, palut_bytes *bytes,
+                                  palut_lut_info *info) {
+    return write_variants(context, &(variant_set){chain, .in_turn = true, .info = info}, options,
+                          bytes);
+}
+
+/* A row is asked for by name or by number, so neither may lead to two. */
+static palut_status check_name(palut_context *context, const char *const *names, size_t index) {
+    const char *name = names[index];
+    uint32_t number;
+    if (span_to_uint(span_of(name), UINT32_MAX, &number) && number != index + 1)
+        return fail(context, PALUT_ERROR_ARGUMENT,
+                    "variant %zu cannot be named '%s', which is another row's number", index + 1,
+                    name);
+    for (size_t i = 0; *name && i < index; i++)
+        if (strcmp(names[i], name) == 0)
+            return fail(context, PALUT_ERROR_ARGUMENT, "two variants are named '%s'", name);
+    return PALUT_OK;
+}
+
+palut_status palut_lut_encode_variants(palut_context *context, const palut_lut *const *luts,
+                                       const char *const *names, size_t count,
+                                       const palut_lut_encode_options *options, palut_bytes *bytes,
+                                       palut_lut_info *info) {
+    TRY(check_limit(context, count, MAX_VARIANTS, "variants"));
+    for (size_t i = 0; i < count; i++)
+        TRY(check_name(context, names, i));
+    return write_variants(context, &(variant_set){{luts, count}, .names = names, .info = info},
+                          options, bytes);
+}

@@ -1,0 +1,170 @@
+#!/usr/bin/env bats
+# The rows and sparse layouts, and --row. tests/shaders tries a sparse LUT on every colour.
+
+load helpers
+load lut
+
+RGB='#ff0000,#00ff00,#0000ff'
+
+# teams ARGUMENT...: red and blue trade places, and then green turns grey.
+teams() {
+    png make in.png R,G,B,fe0000,K
+    palut build-lut -f "$RGB" -v trade='#0000ff,#00ff00,#ff0000' \
+        -v gray='#ff0000,#808080,#0000ff' "$@"
+}
+
+sparse() {
+    "$PYTHON" "$ROOT/tests/cli/sparsetool.py" "$@"
+}
+
+@test "rows has the reference on top and a variant on each row below" {
+    teams -L rows -o teams.png
+    gives "ff0000,00ff00,0000ff 0000ff,00ff00,ff0000 ff0000,808080,0000ff" png pixels teams.png
+}
+
+@test "--row takes a variant by its number or its name, and leaves other colours" {
+    for layout in rows sparse; do
+        teams -L $layout -o teams.png
+        gives 0000ff,00ff00,ff0000,fe0000,000000 through -l teams.png --row 1
+        gives ff0000,808080,0000ff,fe0000,000000 through -l teams.png --row 2
+        gives ff0000,808080,0000ff,fe0000,000000 through -l teams.png --row gray
+        says 1 "2 variants: trade, gray*--row" through -l teams.png
+        for row in 0 3 Gray gra; do
+            says 1 "no row '$row'*trade, gray" through -l teams.png --row $row
+        done
+    done
+}
+
+@test "one variant needs no name and no --row, and any other LUT has only row 1" {
+    png make in.png R,G
+    palut build-lut -f '#ff0000' -t '#0000ff' -L sparse -o one.png
+    gives 0000ff,00ff00 through -l one.png
+    for file in atlas.png swap.cube; do
+        palut build-lut -f '#ff0000' -t '#0000ff' -o $file
+        gives 0000ff,00ff00 through -l $file --row 1
+        says 1 "no row '2'" through -l $file --row 2
+    done
+    says 2 "--row cannot go with --from" through -f '#ff0000' -t '#0000ff' --row 1
+}
+
+@test "a sparse texture is as the manual specifies, for palettes that would crowd a weak hash" {
+    for palette in random:1 random:2 random:3 random:17 random:256 random:2048 \
+        grays:2 grays:256 lattice:8 lattice:64 lattice:2048 dark:2048; do
+        sparse palettes "${palette%:*}" "${palette#*:}"
+        palut build-lut -f 0.hex -v a=1.hex -v b=2.hex -o teams.png
+        sparse check teams.png 0.hex 1.hex 2.hex
+        palut build-lut -j1 -f 0.hex -v a=1.hex -v b=2.hex | cmp - teams.png
+    done
+    sparse palettes random 2049
+    says 1 "up to 2048 colours, not 2049*--only" palut build-lut -f 0.hex -v a=1.hex -o big.png
+}
+
+@test "a sparse texture needs no label, and says when it is not as it was written" {
+    teams -o teams.png
+    palut apply-lut -q -f '#010203' -t '#010203' --strip -o bare.png teams.png
+    gives "IHDR IDAT IEND" png chunks bare.png
+    gives ff0000,808080,0000ff,fe0000,000000 through -l bare.png --row 2
+    for x in 0 1 2 3; do lut paint bare.png $x 0 0$x${x}0f$x; done
+    says 1 "not in the column that its hash gives" through -l bare.png --row 1
+    lut paint teams.png 2 7 030300
+    says 1 "resized" through -l teams.png --row 1
+    lut paint teams.png 1 7 020200
+    says 1 "version 2*later release" through -l teams.png --row 1
+}
+
+@test "names stay text, whatever they hold" {
+    local names=('dark blue' 'équipe' '青' '50%41' $'two\nlines' '"*/ <b>' layout)
+    png make in.png K
+    palut build-lut -f '#000000' -v "${names[0]}=#000001" -v "${names[1]}=#000002" \
+        -v "${names[2]}=#000003" -v "${names[3]}=#000004" -v "${names[4]}=#000005" \
+        -v "${names[5]}=#000006" -v "${names[6]}=#000007" -J -o teams.png >built.json
+    for i in "${!names[@]}"; do
+        gives 00000$((i + 1)) through -l teams.png --row "${names[i]}"
+        [ "$(jq -r ".variants[$i]" built.json)" = "${names[i]}" ]
+    done
+    gives "$(jq -c .variants built.json)" jq -c '.files[0].variants' <(palut inspect -J teams.png)
+    [[ $(palut inspect teams.png) == *'row 5'*'two\x0alines'* ]]
+}
+
+@test "a name cannot lead to two rows" {
+    says 2 "two variants are named 'a'" palut build-lut -f "$RGB" -v a="$RGB" -v a="$RGB" -o x.png
+    says 2 "another row's number" palut build-lut -f "$RGB" -v 2="$RGB" -v b="$RGB" -o x.png
+    [ ! -e x.png ]
+    palut build-lut -f "$RGB" -v 1="$RGB" -v 2="$RGB" -o x.png
+}
+
+@test "every mapping with a list of colours makes variants, and others are refused" {
+    png make in.png 400000,800000,c00000,c10000,G
+    local only=(--only '#400000,#800000,#c00000,#c10000')
+    for mapping in "--mode ramp" "--mode smooth" "--tolerance 1" "--hue 40"; do
+        # shellcheck disable=SC2086 # the options are meant to split
+        set -- -f '#c00000' $mapping
+        palut build-lut "$@" "${only[@]}" -v a='#00c0c0' -v b='#0000c0' -o teams.png
+        gives "$(through "$@" "${only[@]}" -t '#0000c0')" through -l teams.png --row b
+        says 1 "may change any*--only" palut build-lut "$@" -v b='#0000c0' -o teams.png
+    done
+    palut build-lut -f '#c00000' --strength 0.5 -v b='#0000c0' -o teams.png
+    gives 400000,800000,600060,c10000,00ff00 through -l teams.png
+}
+
+@test "variants take only their own layouts, and those take no size" {
+    says 2 "variants need rows or sparse" teams -L strip -o x.png
+    says 2 "variants need rows or sparse" teams -o x.cube
+    says 2 "settle its size" teams -S 16 -o x.png
+    says 2 "settle its size" teams --depth 16 -o x.png
+    says 2 "--variant cannot go with --to" teams -t "$RGB" -o x.png
+    says 1 "none that is visible" palut build-lut -L sparse -o x.png
+    [ ! -e x.png ]
+}
+
+@test "convert-lut takes all variants from rows to sparse and back, or one to any layout" {
+    teams -L rows -o rows.png
+    teams -o sparse.png
+    palut convert-lut -L sparse rows.png | cmp - sparse.png
+    palut convert-lut -L rows -o back.png sparse.png
+    gives ff0000,808080,0000ff,fe0000,000000 through -l back.png --row gray
+    palut convert-lut --row gray -o atlas.png sparse.png
+    gives ff0000,808080,0000ff,fe0000,000000 through -l atlas.png
+    palut build-lut -v from-atlas=atlas.png -o again.png
+    gives ff0000,808080,0000ff,fe0000,000000 through -l again.png --row from-atlas
+}
+
+@test "a swap texture is not taken for a LUT" {
+    png make in.png R,G
+    png make 4x2.png K,R,G,W K,B,G,W
+    png make 2x4.png R,G B,G W,G K,G
+    png make 9x3.png K,110000,220000,R,G,B,00ffff,ffff00,W K,001100,002200,B,G,B,00ffff,ffff00,W \
+        K,000011,000022,W,G,B,00ffff,ffff00,W
+    png make 3x2.png R,G,K B,G,K
+    for texture in 4x2 2x4 9x3 3x2; do
+        says 1 "rows" through -l $texture.png
+        gives 0000ff,00ff00 through -l $texture.png --input-layout rows --row 1
+        gives 0000ff,00ff00 through -l $texture.png --row 1
+    done
+    png make neutral.png K,R,B,ff00ff G,ffff00,00ffff,W
+    gives ff0000,00ff00 through -q -l neutral.png
+    png make twice.png R,G,R B,G,K
+    says 1 "#ff0000 comes again at x = 2" through -l twice.png --row 1
+}
+
+@test "--row picks one of several stacked strips" {
+    png make in.png R,113355
+    for size in 4 16; do
+        for look in neutral invert rotate; do lut make $look.png strip $size $look; done
+        ffmpeg -v error -y -i neutral.png -i invert.png -i rotate.png -filter_complex vstack=3 stack.png
+        gives 00ffff,eeccaa through -l stack.png --row 2
+        gives 0000ff,335511 through -l stack.png --row 3
+        says 1 "no row '4'*3 variants" through -l stack.png --row 4
+        says 1 "--row" through -l stack.png
+    done
+}
+
+@test "--size auto says what it does to other colours, and names sparse" {
+    says 0 "warning: at size 2*up to 255 levels*--layout sparse" \
+        palut build-lut -f "$RGB" -t '#0000ff,#00ff00,#ff0000' -L strip -S auto -o small.png
+    says 0 "up to 127 levels: #7f7f7f becomes #000000" \
+        palut build-lut -f "$RGB" -t "$RGB" -L strip -S auto -J -o small.png
+    sparse palettes grays 256
+    palut build-lut -f 0.hex -t 1.hex -S auto -J -o full.png 2>said >/dev/null
+    [ ! -s said ]
+}
