@@ -12,11 +12,12 @@ static const choice shaders[] = {
 };
 
 static const choice languages[] = {
-    {"glsl", PALUT_LANGUAGE_GLSL},
-    {"glsl-es", PALUT_LANGUAGE_GLSL_ES},
-    {"hlsl", PALUT_LANGUAGE_HLSL},
-    {"love", PALUT_LANGUAGE_LOVE},
-    {NULL},
+    {"glsl", PALUT_LANGUAGE_GLSL},     {"glsl-es", PALUT_LANGUAGE_GLSL_ES},
+    {"hlsl", PALUT_LANGUAGE_HLSL},     {"love", PALUT_LANGUAGE_LOVE},
+    {"godot", PALUT_LANGUAGE_GODOT},   {"godot3", PALUT_LANGUAGE_GODOT3},
+    {"unity", PALUT_LANGUAGE_UNITY},   {"gamemaker", PALUT_LANGUAGE_GAMEMAKER},
+    {"webgl1", PALUT_LANGUAGE_WEBGL1}, {"three", PALUT_LANGUAGE_THREE},
+    {"wgsl", PALUT_LANGUAGE_WGSL},     {NULL},
 };
 
 /* --layout takes the values of two enums, and this flag tells them apart. */
@@ -29,9 +30,16 @@ static const choice layouts[] = {
     {"unity", PALUT_LUT_UNITY},
     {"column", PALUT_LUT_COLUMN},
     {"hald", PALUT_LUT_HALD},
+    {"sparse", PALUT_LUT_SPARSE},
     {"pair", OF_CYCLE | PALUT_PACK_PAIR},
     {"single", OF_CYCLE | PALUT_PACK_SINGLE},
     {"blend", OF_CYCLE | PALUT_PACK_BLEND},
+    {NULL},
+};
+
+static const choice row_sources[] = {
+    {"uniform", false},
+    {"color", true},
     {NULL},
 };
 
@@ -59,6 +67,8 @@ static const option_row options[] = {
     {"lut", 'l', TAKES_SOURCE, "FILE", "lut: take the layout, size and sampling from this image"},
     {"interp", 'I', TAKES_CHOICE, NULL, "lut: how to sample (default: tetrahedral below 256 nodes)",
      .choices = interpolations},
+    {"row-from", 0, TAKES_CHOICE, NULL, "what picks the variant or the frame (default uniform)",
+     .choices = row_sources},
     {"index-in", 0, TAKES_CHOICE, NULL, "cycle: where the index is (default alpha)",
      .choices = index_channels},
     {"channels", 'C', TAKES_CHOICE, NULL, "ramp: what to interpolate (default rgba)",
@@ -81,9 +91,14 @@ static void refuse_foreign_options(const invocation *call) {
         if (option_given(call, owners[i].option) &&
             strcmp(call->operands[0], owners[i].shader) != 0)
             usage_error("--%s is for emit-shader %s", owners[i].option, owners[i].shader);
+    if (option_given(call, "row-from") && call->choice == PALUT_SHADER_RAMP)
+        usage_error("--row-from is for emit-shader lut and cycle");
 }
 
 static void choose_layout(const invocation *call, palut_shader_options *shader) {
+    /* No other LUT has rows. */
+    if (option_given(call, "row-from"))
+        shader->lut_layout = PALUT_LUT_SPARSE;
     if (!option_given(call, "layout"))
         return;
     const uint32_t layout = option_choice(call, "layout", 0);
@@ -128,6 +143,7 @@ static bool run(const invocation *call, worker *self) {
         .index_in_gray = option_choice(call, "index-in", false),
         .channels = option_choice(call, "channels", PALUT_CHANNELS_RGBA),
         .stage = option_choice(call, "stage", PALUT_STAGE_BOTH),
+        .row_from_color = option_choice(call, "row-from", false),
     };
     choose_layout(call, &shader);
     const char *lut = option_text(call, "lut");

@@ -100,6 +100,7 @@ static void print_constants(const palut_textures *textures, const palut_cycle *c
         json_timing(&json, cycle);
     if (fit->frames)
         json_fit(&json, fit);
+    json_real(&json, "ydim", 2 * palut_textures_row_v(textures, 0), 17);
     json_close(&json);
 }
 

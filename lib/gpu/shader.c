@@ -1,45 +1,18 @@
-/* A shader is a preamble, functions that are written once in GLSL, and a language's entry point. */
+/* A shader is a language's thin wrapper around logic that is written once. This file turns options
+ * into the symbols that specialise both. */
+#include "gpu/language.h"
 #include "gpu/ramp.h"
-#include "gpu/template.h"
 #include "image/image.h"
 #include "lut/layout.h"
 
 #include <stdio.h>
 
-static const symbol hlsl_words[] = {
-    {"vec2", "float2"},
-    {"vec3", "float3"},
-    {"vec4", "float4"},
-    {"mix", "lerp"},
-    {"texture", "tex2D"},
-    {"const", "static const"},
-    {NULL},
-};
-static const symbol love_words[] = {{"sampler2D", "Image"}, {"texture", "Texel"}, {NULL}};
-static const symbol no_words[] = {{NULL}};
-
-typedef struct language_row {
-    const char *name, *preamble;
-    const char *picture_entry, *mesh_entry;
-    const symbol *words;
-} language_row;
-
-static const language_row languages[] = {
-    [PALUT_LANGUAGE_GLSL] = {"glsl", "#version 330 core\n", "picture.glsl", "mesh.glsl", no_words},
-    [PALUT_LANGUAGE_GLSL_ES] =
-        {"glsl-es", "#version 300 es\nprecision highp float;\nprecision highp sampler2D;\n",
-         "picture.glsl", "mesh.glsl", no_words},
-    [PALUT_LANGUAGE_HLSL] = {"hlsl", "", "picture.hlsl", "mesh.hlsl", hlsl_words},
-    [PALUT_LANGUAGE_LOVE] = {"love", "#ifdef GL_ES\nprecision highp float;\n#endif\n",
-                             "picture.love", "mesh.love", love_words},
-};
-
-enum { MAX_SYMBOLS = 16 };
+enum { MAX_SYMBOLS = 24 };
 
 typedef struct shader {
-    const char *functions, *entry;
     symbol symbols[MAX_SYMBOLS + 1];
     char digits[MAX_SYMBOLS][sizeof "4294967295"];
+    char table_note[sizeof "4294967295 x 4294967295 texels"];
     size_t count;
 } shader;
 
@@ -52,8 +25,8 @@ static void define_number(shader *self, const char *name, uint32_t value) {
     define(self, name, self->digits[self->count]);
 }
 
-static palut_status plan_lut(palut_context *context, const palut_shader_options *options,
-                             shader *self) {
+static palut_status plan_lattice(palut_context *context, const palut_shader_options *options,
+                                 shader *self) {
     static const char *const interps[] = {[PALUT_INTERP_NEAREST] = "nearest",
                                           [PALUT_INTERP_TRILINEAR] = "trilinear",
                                           [PALUT_INTERP_TETRAHEDRAL] = "tetrahedral"};
@@ -66,10 +39,9 @@ static palut_status plan_lut(palut_context *context, const palut_shader_options 
                         grid.layout->name);
     const palut_interp usual =
         grid.size == MAX_NODES ? PALUT_INTERP_NEAREST : PALUT_INTERP_TETRAHEDRAL;
-    self->functions = "lut.glsl";
-    define(self, "PALUT_FUNCTION", "recolor");
-    define(self, "PALUT_PICTURE", "the image to recolour");
-    define(self, "PALUT_LAYOUT", grid.layout->name);
+    snprintf(self->table_note, sizeof self->table_note, "%u x %u texels", grid.width, grid.height);
+    define(self, "PALUT_LOGIC", "lut.glsl");
+    define(self, "PALUT_TABLE_NOTE", self->table_note);
     define(self, "PALUT_INTERP", interps[options->interp ? options->interp : usual]);
     define(self, "PALUT_SLICES", grid.layout->raster ? "raster" : slices[grid.layout->width]);
     define(self, "PALUT_GREEN", grid.layout->green_up ? "up" : "down");
@@ -77,6 +49,28 @@ static palut_status plan_lut(palut_context *context, const palut_shader_options 
     define_number(self, "PALUT_ACROSS", grid.across);
     define_number(self, "PALUT_WIDTH", grid.width);
     define_number(self, "PALUT_HEIGHT", grid.height);
+    return PALUT_OK;
+}
+
+static palut_status plan_lut(palut_context *context, const palut_shader_options *options,
+                             shader *self) {
+    define(self, "PALUT_FUNCTION", "recolor");
+    define(self, "PALUT_PICTURE", "the image to recolour");
+    define(self, "PALUT_TABLE", "lut");
+    define(self, "PALUT_LAYOUT", layout_of(options->lut_layout)->name);
+    if (options->lut_layout == PALUT_LUT_ROWS)
+        return fail_for(context, "rows-shader", PALUT_ERROR_ARGUMENT,
+                        "a shader would have to search the rows layout at every pixel");
+    if (options->lut_layout != PALUT_LUT_SPARSE && options->row_from_color)
+        return fail(context, PALUT_ERROR_ARGUMENT,
+                    "the %s layout has no rows to choose from; the sparse layout has",
+                    layout_of(options->lut_layout)->name);
+    if (options->lut_layout != PALUT_LUT_SPARSE)
+        return plan_lattice(context, options, self);
+    if (options->interp > PALUT_INTERP_NEAREST)
+        return fail(context, PALUT_ERROR_ARGUMENT, "the sparse layout has no nodes to mix");
+    define(self, "PALUT_LOGIC", "sparse.glsl");
+    define(self, "PALUT_TABLE_NOTE", "of any size");
     return PALUT_OK;
 }
 
@@ -89,7 +83,9 @@ static palut_status plan_cycle(palut_context *context, const palut_shader_option
                     "%s cannot go with %s, whose RGB holds the picture",
                     term_for(context, "index-in-gray", "an index in grey"),
                     term_for(context, "layout-blend", "the blend layout"));
-    self->functions = "cycle.glsl";
+    define(self, "PALUT_LOGIC", "cycle.glsl");
+    define(self, "PALUT_TABLE", "palette");
+    define(self, "PALUT_TABLE_NOTE", "the palette texture, one frame a row");
     define(self, "PALUT_FUNCTION", "cycle");
     define(self, "PALUT_PICTURE",
            term_for(context, "index-texture", "the texture that holds the indices"));
@@ -110,8 +106,6 @@ static palut_status plan_ramp(palut_context *context, const palut_shader_options
     static const char *const stages[] = {"both", "vertex", "fragment"};
     uint32_t size = options->size;
     TRY(ramp_choose_size(context, &size));
-    self->functions = "ramp.glsl";
-    self->entry = languages[options->language].mesh_entry;
     define(self, "PALUT_CHANNELS", channels[options->channels]);
     define(self, "PALUT_RAMP", channels[options->channels ? options->channels : PALUT_CHANNELS_RG]);
     define(self, "PALUT_STAGE", stages[options->stage]);
@@ -123,7 +117,7 @@ static palut_status plan_ramp(palut_context *context, const palut_shader_options
 
 /* The values index tables, and a caller may have been built against a later header. */
 static bool is_known(palut_shader_kind kind, const palut_shader_options *options) {
-    return kind <= PALUT_SHADER_RAMP && options->language <= PALUT_LANGUAGE_LOVE &&
+    return kind <= PALUT_SHADER_RAMP && language_of(options->language) &&
            options->interp <= PALUT_INTERP_TETRAHEDRAL &&
            options->pack_layout <= PALUT_PACK_BLEND && options->channels <= PALUT_CHANNELS_R &&
            options->stage <= PALUT_STAGE_FRAGMENT;
@@ -133,16 +127,22 @@ palut_status palut_shader_emit(palut_context *context, palut_shader_kind kind,
                                const palut_shader_options *options, palut_bytes *source) {
     if (!is_known(kind, options))
         return fail(context, PALUT_ERROR_ARGUMENT, "unknown kind of shader, or shader option");
-    const language_row *language = &languages[options->language];
-    shader made = {.entry = language->picture_entry};
+    const language_row *language = language_of(options->language);
+    const char *file = kind == PALUT_SHADER_RAMP ? language->mesh_file : language->picture_file;
+    if (!file)
+        return fail(context, PALUT_ERROR_ARGUMENT,
+                    "the ramp shader comes in glsl, glsl-es, hlsl and love, not in %s",
+                    language->name);
+    shader made = {0};
     define(&made, "PALUT_LANGUAGE", language->name);
-    define(&made, "PALUT_V_ORIGIN", options->flip_v ? "bottom" : "top");
+    define(&made, "PALUT_V_ORIGIN", options->flip_v || language->flips ? "bottom" : "top");
+    define(&made, "PALUT_ROW_FROM", options->row_from_color ? "color" : "uniform");
+    /* JavaScript holds the shader between backticks, so comments must do without. */
+    define(&made, "PALUT_QUOTE", "`");
+    if (options->language == PALUT_LANGUAGE_THREE)
+        define(&made, "`", "'");
     TRY(kind == PALUT_SHADER_LUT     ? plan_lut(context, options, &made)
         : kind == PALUT_SHADER_CYCLE ? plan_cycle(context, options, &made)
                                      : plan_ramp(context, options, &made));
-    buffer out = {0};
-    buffer_print(&out, "%s", language->preamble);
-    template_expand(&out, made.functions, made.symbols, language->words);
-    template_expand(&out, made.entry, made.symbols, no_words);
-    return buffer_finish(context, &out, PALUT_OK, source);
+    return language_write(context, language, file, made.symbols, source);
 }

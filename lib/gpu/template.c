@@ -69,7 +69,7 @@ static bool condition_holds(const char *value, span comparison) {
 typedef enum branch_end { AT_ELSE, AT_ENDIF } branch_end;
 
 static branch_end expand_branch(expansion *self, bool kept);
-static void expand_file(expansion self, span name);
+static bool expand_file(expansion self, span name);
 
 /* Only the chosen branch is written, without its directives. */
 static void decide_conditional(expansion *self, bool holds, bool kept) {
@@ -106,7 +106,8 @@ static branch_end expand_branch(expansion *self, bool kept) {
                 copy_conditional(self, line, kept);
         } else if (kept && span_is(directive, "#include")) {
             const span unquoted = {rest.at + 1, rest.end - 1};
-            expand_file(*self, unquoted);
+            if (!expand_file(*self, translate(self, unquoted, false)))
+                put_line(self, line);
         } else if (kept) {
             put_line(self, line);
         }
@@ -115,13 +116,15 @@ static branch_end expand_branch(expansion *self, bool kept) {
 }
 
 /* `self` is a copy, so that the file that includes this one keeps its place. */
-static void expand_file(expansion self, span name) {
+static bool expand_file(expansion self, span name) {
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (is_exactly(name, files[i].name)) {
             self.next_line = files[i].lines;
             expand_branch(&self, true);
+            return true;
         }
     }
+    return false;
 }
 
 void template_expand(buffer *out, const char *file, const symbol *symbols, const symbol *dialect) {

@@ -1,6 +1,6 @@
 /* The files under shaders/, specialised so that the reader sees only the case asked for.
  *
- *   #include "FILE"             another of these files
+ *   #include "FILE"             another of these files, or a symbol for one; else left as it is
  *   #if NAME == WORD...         kept if the symbol's value is one of the words; or != for none
  *   #ifdef NAME                 kept if the value is not empty; left as it is if NAME is no symbol
  *   #else, #endif               as in C

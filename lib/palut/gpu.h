@@ -24,7 +24,15 @@ typedef enum palut_language {
     PALUT_LANGUAGE_GLSL,
     PALUT_LANGUAGE_GLSL_ES,
     PALUT_LANGUAGE_HLSL,
-    PALUT_LANGUAGE_LOVE
+    PALUT_LANGUAGE_LOVE,
+    /* These have no ramp shader. */
+    PALUT_LANGUAGE_GODOT,
+    PALUT_LANGUAGE_GODOT3,
+    PALUT_LANGUAGE_UNITY,
+    PALUT_LANGUAGE_GAMEMAKER,
+    PALUT_LANGUAGE_WEBGL1,
+    PALUT_LANGUAGE_THREE,
+    PALUT_LANGUAGE_WGSL
 } palut_language;
 
 typedef enum palut_stage { PALUT_STAGE_BOTH, PALUT_STAGE_VERTEX, PALUT_STAGE_FRAGMENT } palut_stage;
@@ -33,13 +41,14 @@ typedef enum palut_stage { PALUT_STAGE_BOTH, PALUT_STAGE_VERTEX, PALUT_STAGE_FRA
 typedef struct palut_shader_options {
     palut_language language;
     uint32_t size; /* a LUT's nodes an axis, or the width of a palette texture or a ramp */
-    bool flip_v;   /* v = 0 is the bottom row of a texture */
+    bool flip_v; /* v = 0 is the bottom row of a texture, as it always is for Unity and three.js */
     palut_lut_layout lut_layout;
     palut_interp interp;
     palut_pack_layout pack_layout;
     bool index_in_gray;
     palut_channels channels;
-    palut_stage stage; /* of a ramp shader; the others have only a fragment stage */
+    palut_stage stage;   /* of a ramp shader; the others have only a fragment stage */
+    bool row_from_color; /* the vertex colour, not a uniform, picks the variant or the frame */
     palut_room room;
 } palut_shader_options;
 

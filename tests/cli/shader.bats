@@ -26,6 +26,28 @@ count() {
     done
 }
 
+@test "an engine's shader says how to import its textures, and has nothing of its template left" {
+    for language in godot godot3 unity gamemaker webgl1 three wgsl; do
+        for shader in lut "lut -L sparse" "lut --row-from color" cycle "cycle -L single" \
+            "cycle -L blend --row-from color"; do
+            # shellcheck disable=SC2086 # the options are meant to split
+            palut emit-shader $shader --language $language -o shader.txt
+            for topic in filter 'compress|lossless' 'srgb|colorspace' premult; do
+                grep '^//' shader.txt | grep -qiE "$topic"
+            done
+            run -1 grep -E 'PALUT_|^#if |^#include "[a-z]|.{101}' shader.txt
+        done
+    done
+}
+
+@test "the sparse shader reads its texture five times, without a loop" {
+    gives 6 count 'bytesAt\(' lut --layout sparse # and once more where it is defined
+    gives 1 count 'texture\(lut' lut --layout sparse
+    palut build-lut -f '#ff0000' -v '*/ blue=#0000ff' -o teams.png
+    palut emit-shader lut --layout sparse | diff - <(palut emit-shader lut --lut teams.png)
+    gives 0 count '\b(for|while|if)\b' lut --layout sparse
+}
+
 @test "GLSL is the default, and the version is the first line" {
     gives "#version 330 core" sed 1q <(palut emit-shader cycle)
     gives "#version 300 es" sed 1q <(palut emit-shader ramp --language glsl-es)
@@ -90,6 +112,12 @@ count() {
     says 2 "always has 256" palut emit-shader lut --size 16
     says 2 "2 to 256" palut emit-shader ramp --size 1
     says 2 "cannot go with --layout blend" palut emit-shader cycle --layout blend --index-in gray
-    says 2 "wgsl" palut emit-shader cycle --language wgsl
+    says 2 "metal" palut emit-shader cycle --language metal
+    says 2 "ramp shader comes in glsl*not in godot" palut emit-shader ramp --language godot
+    says 2 "--row-from is for emit-shader lut and cycle" palut emit-shader ramp --row-from color
+    says 2 "strip layout has no rows" palut emit-shader lut --layout strip --row-from color
+    says 2 "no nodes to mix" palut emit-shader lut --layout sparse --interp trilinear
+    palut build-lut -f '#ff0000' -t '#0000ff' --layout rows -o rows.png
+    says 2 "convert-lut --layout sparse" palut emit-shader lut --lut rows.png
     says 2 "lut*cycle*ramp" palut emit-shader
 }

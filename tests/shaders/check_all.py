@@ -10,11 +10,13 @@ from collections.abc import Iterable, Iterator
 import check_cycle
 import check_lut
 import check_ramp
+import check_sparse
 from checks import Check, Failure, Renderer
 from love import Love
 from opengl import Glsl, Hlsl
 
-SUITES = {"cycle": check_cycle.suite, "lut": check_lut.suite, "ramp": check_ramp.suite}
+SUITES = {"cycle": check_cycle.suite, "lut": check_lut.suite, "sparse": check_sparse.suite,
+          "ramp": check_ramp.suite}
 TARGETS = ("glsl", "glsl-es", "hlsl", "love", "love-es", "ffmpeg")
 
 

@@ -76,6 +76,7 @@ class Packed:
     textures: dict[str, str]
     part: Rectangle
     frames: list[dict[str, float]]
+    constants: dict[str, float]  # for --row-from color
 
     def draw(self, renderer: Renderer, *options: str) -> Pixels:
         return renderer.draw_picture(emit(renderer, "cycle", *options), self.textures, self.part, self.frames)
@@ -94,7 +95,7 @@ def pack(scene: Scene, layout: str, *options: str) -> Packed:
     report = json.loads(palut("pack-indices", "--layout", layout, *options, *targets, "--json", art(scene)))
     frames = [{"frame": v, "xdim": report["xdim"], "xoff": report["xoff"]} for v in report["frame_v"]]
     x, y, width, height = report["picture"]
-    return Packed(textures, (x, y, width, height), frames)
+    return Packed(textures, (x, y, width, height), frames, {key: report[key] for key in ("xdim", "xoff", "ydim")})
 
 
 def error(renderer: Renderer, scene: Scene, layout: str, index_in: str) -> int:
@@ -107,6 +108,14 @@ def flipped_error(renderer: Renderer) -> int:
     packed = pack(scene, "pair", *scene.timing())
     textures = packed.textures | {"palette": flipped(packed.textures["palette"])}
     return difference(replace(packed, textures=textures).draw(renderer, "--flip-v"), rendered(scene))
+
+
+def tinted_error(renderer: Renderer, layout: str) -> int:
+    scene = Scene(37)
+    packed = pack(scene, layout, "--fps", "12", "--frames", "300")
+    source = emit(renderer, "cycle", "--layout", layout, "--row-from", "color")
+    drawn = renderer.draw_picture(source, packed.textures, packed.part, [packed.constants], (3, 1, 9, 255))
+    return difference(drawn[0], rendered(scene)[259 % len(rendered(scene))])
 
 
 def naive_error(renderer: Renderer) -> int:
@@ -148,6 +157,7 @@ def suite(renderer: Renderer) -> Iterator[Check]:
         yield Check("blend leaves true colour where nothing cycles", f"{entries} entries", measure)
     for layout in ("pair", "single"):
         yield Check("each team's row gives its palette", layout, partial(teams_error, renderer, layout))
+        yield Check("the vertex colour picks the frame", layout, partial(tinted_error, renderer, layout))
     yield Check("cycling without xdim and xoff fails", "pair", partial(naive_error, renderer), control=True)
 
 

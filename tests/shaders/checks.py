@@ -15,6 +15,9 @@ from PIL import Image
 Pixels = NDArray[np.uint8]  # [..., row from the top, column, RGBA]
 Floats = NDArray[np.float64]
 Rectangle = tuple[int, int, int, int]  # x, y, width, height
+Tint = tuple[int, int, int, int]  # a vertex colour, in bytes
+
+WHITE = (255, 255, 255, 255)
 
 
 class Failure(Exception):
@@ -35,7 +38,8 @@ class Renderer(Protocol):
     name: str
 
     def draw_picture(
-        self, source: str, textures: dict[str, str], part: Rectangle, frames: list[dict[str, float]]
+        self, source: str, textures: dict[str, str], part: Rectangle, frames: list[dict[str, float]],
+        tint: Tint = WHITE,
     ) -> Pixels:
         """Draws that part of the texture `picture`, pixel for pixel, once for each set of uniforms."""
 

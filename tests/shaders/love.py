@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from checks import Failure, Floats, Pixels, Rectangle
+from checks import WHITE, Failure, Floats, Pixels, Rectangle, Tint
 
 
 def to_lua(value: object) -> str:
@@ -47,9 +47,11 @@ class Love:
         return np.fromfile("love.rgba", np.uint8).reshape(-1, height, width, 4)
 
     def draw_picture(
-        self, source: str, textures: dict[str, str], part: Rectangle, frames: list[dict[str, float]]
+        self, source: str, textures: dict[str, str], part: Rectangle, frames: list[dict[str, float]],
+        tint: Tint = WHITE,
     ) -> Pixels:
-        return self.draw(*part[2:], source=source, textures=textures, x=part[0], y=part[1], frames=frames)
+        return self.draw(*part[2:], source=source, textures=textures, x=part[0], y=part[1], frames=frames,
+                         tint=tint)
 
     def draw_mesh(
         self, source: str, ramp: str, transform: Floats, positions: Floats, colors: Floats, side: int

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from checks import Failure, Floats, Pixels, Rectangle, read_png, run
+from checks import WHITE, Failure, Floats, Pixels, Rectangle, Tint, read_png, run
 from egl import call, make_current
 
 RENDERER, VERSION, TRIANGLES, COLOR_BUFFER_BIT, DITHER = 0x1F01, 0x1F02, 4, 0x4000, 0x0BD0
@@ -24,16 +24,27 @@ Uniforms = dict[str, Any]  # floats, and matrices
 SPRITE_STAGE = """
 layout(location = 0) in vec4 position;
 layout(location = 1) in vec4 corner;
+layout(location = 2) in vec4 tint;
 out vec2 uv;
-void main() { gl_Position = position; uv = corner.xy; }
+out vec4 color;
+void main() { gl_Position = position; uv = corner.xy; color = tint; }
 """
 SPRITE_STAGE_HLSL = """
-void vertexMain(float4 position : POSITION, float4 corner : TEXCOORD0,
-                out float4 clipAt : POSITION, out float2 uv : TEXCOORD0) {
+void vertexMain(float4 position : POSITION, float4 corner : TEXCOORD0, float4 tint : COLOR0,
+                out float4 clipAt : POSITION, out float2 uv : TEXCOORD0, out float4 color : TEXCOORD1) {
     clipAt = position;
     uv = corner.xy;
+    color = tint;
 }
 """
+CORNERS = np.array([(0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1)])
+# For GLSL ES 1.00, which cannot say where they are.
+ATTRIBUTES = (b"in_Position", b"in_TextureCoord", b"in_Colour")
+
+
+def sprite_vertices(at: Floats, uv: Floats, tint: Tint) -> Floats:
+    z_and_w = np.tile((0, 1), (6, 1))
+    return np.hstack([at, z_and_w, uv, z_and_w, np.tile(tint, (6, 1)) / 255])
 
 
 def address(array: Any) -> c_void_p:
@@ -58,6 +69,8 @@ def link(vertex: str, fragment: str) -> int:
         if log.value.strip():  # a warning too
             raise Failure(f"{log.value.decode()}\n{source}")
         call("glAttachShader", program, shader)
+    for location, name in enumerate(ATTRIBUTES):
+        call("glBindAttribLocation", program, location, name)
     call("glLinkProgram", program)
     call("glGetProgramiv", program, LINK_STATUS, byref(linked))
     if not linked:
@@ -66,9 +79,9 @@ def link(vertex: str, fragment: str) -> int:
     return program
 
 
-def fill_texture(width: int, height: int, pixels: Pixels | None, sampling: int) -> None:
+def fill_texture(width: int, height: int, pixels: Pixels | None, sampling: int, storage: int) -> None:
     data = None if pixels is None else address(np.ascontiguousarray(pixels))
-    call("glTexImage2D", TEXTURE_2D, 0, RGBA8, width, height, 0, RGBA, UNSIGNED_BYTE, data)
+    call("glTexImage2D", TEXTURE_2D, 0, storage, width, height, 0, RGBA, UNSIGNED_BYTE, data)
     for setting in (MAG_FILTER, MIN_FILTER):
         call("glTexParameteri", TEXTURE_2D, setting, sampling)
     for setting in (WRAP_S, WRAP_T):
@@ -84,6 +97,7 @@ class Glsl:
         names = [call("glGetString", what, returns=c_char_p).decode() for what in (RENDERER, VERSION)]
         self.name = ", ".join(names)
         self.programs: dict[tuple[str, str], int] = {}
+        self.formats: dict[str, int] = {}  # of textures, and of the "target", that are not RGBA8
         call("glDisable", DITHER)
         call("glBindVertexArray", generate("glGenVertexArrays"))
         call("glBindBuffer", ARRAY_BUFFER, generate("glGenBuffers"))
@@ -125,17 +139,18 @@ class Glsl:
         for unit, (name, path) in enumerate(textures.items()):
             pixels = read_png(path)
             call("glActiveTexture", TEXTURE0 + unit)
-            fill_texture(pixels.shape[1], pixels.shape[0], pixels, sampling)
+            fill_texture(pixels.shape[1], pixels.shape[0], pixels, sampling, self.formats.get(name, RGBA8))
             self.bind_sampler(program, name, unit)
         call("glActiveTexture", TEXTURE0 + self.TARGET_UNIT)
-        fill_texture(*size, None, NEAREST)
+        fill_texture(*size, None, NEAREST, self.formats.get("target", RGBA8))
         call("glFramebufferTexture2D", FRAMEBUFFER, COLOR_ATTACHMENT0, TEXTURE_2D, self.target, 0)
         call("glViewport", 0, 0, *size)
         data = np.ascontiguousarray(vertices, np.float32)
         call("glBufferData", ARRAY_BUFFER, c_ssize_t(data.nbytes), address(data), STATIC_DRAW)
-        for attribute in (0, 1):
+        call("glDisableVertexAttribArray", 2)
+        for attribute in range(data.shape[1] // 4):
             call("glEnableVertexAttribArray", attribute)
-            call("glVertexAttribPointer", attribute, 4, FLOAT, 0, 32, c_void_p(16 * attribute))
+            call("glVertexAttribPointer", attribute, 4, FLOAT, 0, data.strides[0], c_void_p(16 * attribute))
         drawn = np.empty((len(frames), size[1], size[0], 4), np.uint8)
         for uniforms, frame in zip(frames, drawn):
             self.set_uniforms(program, uniforms)
@@ -147,12 +162,11 @@ class Glsl:
         return drawn
 
     def draw_picture(
-        self, source: str, textures: dict[str, str], part: Rectangle, frames: list[dict[str, float]]
+        self, source: str, textures: dict[str, str], part: Rectangle, frames: list[dict[str, float]],
+        tint: Tint = WHITE,
     ) -> Pixels:
-        corners = np.array([(0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1)])
-        uv = (part[:2] + corners * part[2:]) / read_png(textures["picture"]).shape[1::-1]
-        z_and_w = np.tile((0, 1), (6, 1))
-        vertices = np.hstack([2 * corners - 1, z_and_w, uv, z_and_w])
+        uv = (part[:2] + CORNERS * part[2:]) / read_png(textures["picture"]).shape[1::-1]
+        vertices = sprite_vertices(2.0 * CORNERS - 1, uv, tint)
         return self.draw(self.stages(source, False), textures, NEAREST, vertices, part[2:], frames)
 
     def draw_mesh(

@@ -42,7 +42,7 @@ static void what_the_command_line_cannot_ask_for_is_refused(void **state) {
     assert_int_equal(palut_ramp_gradient(*state, &(palut_palette){0}, 2, &ramp),
                      PALUT_ERROR_MISMATCH);
     const palut_shader_options wrong[] = {{.lut_layout = PALUT_LUT_CUBE},
-                                          {.language = PALUT_LANGUAGE_LOVE + 1}};
+                                          {.language = PALUT_LANGUAGE_WGSL + 1}};
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         palut_bytes source;
         assert_int_equal(palut_shader_emit(*state, PALUT_SHADER_LUT, &wrong[i], &source),

@@ -1,23 +1,21 @@
-// Palette cycling, for what `palut pack-indices --layout PALUT_LAYOUT --index-in PALUT_INDEX_IN` writes.
-#if PALUT_LAYOUT == single
-// One texture holds the palette rows and, below them, the picture: draw only the rectangle that
-// --json gives as "picture". The result is opaque.
-#endif
-// Samplers: nearest filter, clamp to edge, no mipmaps.
-#include "import.glsl"
-
 #if PALUT_LAYOUT != single
-#if PALUT_LANGUAGE == hlsl
-uniform sampler2D palette : register(s1); // the --palette-out texture, one frame a row
+#include "table.glsl"
+#endif
+#if PALUT_ROW_FROM == color
+uniform float ydim;  // "ydim" from --json: 1.0 / texture height
 #else
-uniform sampler2D palette; // the --palette-out texture, one frame a row
+uniform float frame; // "frame_v" from --json: (row + 0.5) / height
 #endif
-#endif
-uniform float frame; // "frame_v" from --json: (row + 0.5) / texture height
 uniform float xdim;  // "xdim" from --json: 255.0 / PALUT_SIZE
 uniform float xoff;  // "xoff" from --json: 0.5 / PALUT_SIZE
 
+#if PALUT_ROW_FROM == color
+vec4 cycle(sampler2D indices, vec2 uv, vec4 vertexColor) {
+    vec2 bytes = floor(vertexColor.rg * 255.0 + 0.5);
+    float frame = (bytes.x + 256.0 * bytes.y + 0.5) * ydim;
+#else
 vec4 cycle(sampler2D indices, vec2 uv) {
+#endif
     vec4 pixel = texture(indices, uv);
 #if PALUT_INDEX_IN == gray
     vec2 at = vec2(pixel.r * xdim + xoff, frame);
@@ -25,7 +23,7 @@ vec4 cycle(sampler2D indices, vec2 uv) {
     vec2 at = vec2(pixel.a * xdim + xoff, frame);
 #endif
 #if PALUT_V_ORIGIN == bottom
-    at.y = 1.0 - at.y;
+    at = vec2(at.x, 1.0 - at.y);
 #endif
 #if PALUT_LAYOUT == pair
     return texture(palette, at);

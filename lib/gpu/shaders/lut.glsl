@@ -1,18 +1,12 @@
-// Recolours through a LUT in the PALUT_LAYOUT layout, as `palut apply-lut --interp PALUT_INTERP` does.
-// Sampler for `lut`: nearest filter, clamp to edge, no mipmaps.
-#include "import.glsl"
-
-#if PALUT_LANGUAGE == hlsl
-uniform sampler2D lut : register(s1); // PALUT_WIDTH x PALUT_HEIGHT texels
-#else
-uniform sampler2D lut; // PALUT_WIDTH x PALUT_HEIGHT texels
-#endif
+#include "table.glsl"
 const float nodes = PALUT_SIZE.0; // along each axis
 
 // The colour stored at a node, whose coordinates are whole numbers below `nodes`.
-vec3 node(vec3 n) {
 #if PALUT_GREEN == up
-    n.g = nodes - 1.0 - n.g;
+vec3 node(vec3 upright) {
+    vec3 n = vec3(upright.r, nodes - 1.0 - upright.g, upright.b);
+#else
+vec3 node(vec3 n) {
 #endif
 #if PALUT_SLICES == square
     float row = floor((n.b + 0.5) / PALUT_ACROSS.0);
@@ -36,11 +30,19 @@ vec3 node(vec3 n) {
 }
 
 vec3 lookUp(vec3 rgb) {
+#if PALUT_LANGUAGE == wgsl
+    vec3 at = saturate(rgb) * (nodes - 1.0);
+#else
     vec3 at = clamp(rgb, 0.0, 1.0) * (nodes - 1.0);
+#endif
 #if PALUT_INTERP == nearest
     return node(floor(at + 0.5));
 #else
+#if PALUT_LANGUAGE == wgsl
+    vec3 low = min(floor(at), vec3(nodes - 2.0));
+#else
     vec3 low = min(floor(at), nodes - 2.0);
+#endif
     vec3 f = at - low;
 #endif
 #if PALUT_INTERP == trilinear
@@ -65,13 +67,4 @@ vec3 lookUp(vec3 rgb) {
         + least * node(low + 1.0);
 #endif
 }
-
-vec4 recolor(sampler2D source, vec2 uv) {
-    vec4 pixel = texture(source, uv); // not premultiplied
-#if PALUT_LANGUAGE == love
-#ifdef GL_ES
-    pixel = floor(pixel * 255.0 + 0.5) / 255.0; // samplers here may give half floats
-#endif
-#endif
-    return vec4(lookUp(pixel.rgb), pixel.a);
-}
+#include "recolor.glsl"

@@ -1,3 +1,4 @@
+#include "ramp.glsl"
 
 #if PALUT_STAGE == both
 // Compile twice: with `#define VERTEX` after the #version line, and without it for the fragment

@@ -26,6 +26,7 @@ local function render(job)
     local canvas = graphics.newCanvas(job.width, job.height, {format = "rgba8"})
     local output = assert(io.open(job.output, "wb"))
     graphics.setShader(shader)
+    graphics.setColor(love.math.colorFromBytes(job.tint or {255, 255, 255, 255}))
     graphics.setBlendMode("replace", "premultiplied")
     for _, uniforms in ipairs(job.frames) do
         for name, value in pairs(uniforms) do shader:send(name, value) end
