@@ -1,9 +1,15 @@
 #include "formats/cost.h"
 
+#include "formats/png/codec.h"
 #include "image/edit.h"
 
-/* Found by trial: it ranks candidates without trying every filter, as MAX_EFFORT does. */
-enum { ESTIMATE_EFFORT = 6 };
+/* Whoever asks for the most effort gets closer estimates too, at an effort found by trial. */
+static uint8_t effort_for(cost_kind kind, uint8_t asked) {
+    enum { CLOSE_ESTIMATE_EFFORT = 6 };
+    if (kind == COST_ESTIMATE)
+        return asked == MAX_EFFORT ? CLOSE_ESTIMATE_EFFORT : EFFORT_TO_RANK;
+    return kind == COST_LEAST && asked != MAX_EFFORT ? EFFORT_BY_BEST_FILTER : asked;
+}
 
 /* An image fresh from decoding encodes to the very bytes that it came from, whatever the effort. */
 static palut_status adopt(palut_context *context, palut_bytes png, palut_image *image) {
@@ -16,8 +22,7 @@ static palut_status adopt(palut_context *context, palut_bytes png, palut_image *
 
 palut_status png_cost(palut_context *context, palut_image *image, cost_kind kind, size_t *bytes) {
     const uint8_t own_effort = context->effort;
-    if (kind != COST_AS_IT_IS)
-        context->effort = kind == COST_LEAST ? MAX_EFFORT : ESTIMATE_EFFORT;
+    context->effort = effort_for(kind, own_effort);
     palut_bytes png = {0};
     palut_status status = palut_image_encode(context, image, &png);
     context->effort = own_effort;

@@ -7,7 +7,7 @@
 typedef enum cost_kind {
     COST_AS_IT_IS, /* the bytes that it would take if it were written now */
     COST_ESTIMATE, /* quick, and good only for comparing with other estimates */
-    COST_LEAST     /* the fewest bytes to be had; if left unchanged it will be written in those */
+    COST_LEAST /* the fewest bytes that a search finds; left unchanged, it is written in those */
 } cost_kind;
 
 typedef palut_status image_cost(palut_context *context, palut_image *image, cost_kind kind,

@@ -7,6 +7,16 @@
 static const method methods[] = {METHOD_AS_GIVEN, METHOD_CLEAR_FIRST, METHOD_COUNT, METHOD_SMOOTH,
                                  METHOD_PROXIMITY};
 
+/* Unfiltered, the order by count is nearly always smallest, and filtered the smooth one. The order
+ * by proximity is slow to find and seldom wins, and a short tRNS matters only in a small file. */
+static bool is_worth_trying(const palut_context *context, method by, const palut_image *image) {
+    enum { SMALL_PIXELS = 1 << 14 };
+    if (context->effort == MAX_EFFORT)
+        return true;
+    return by != METHOD_PROXIMITY &&
+           (by != METHOD_CLEAR_FIRST || image->pixel_count < SMALL_PIXELS);
+}
+
 typedef struct candidate {
     plan made;
     bool packs; /* uses as few bits a pixel as the palette allows, not 8 */
@@ -32,6 +42,8 @@ static palut_status choose_candidate(palut_context *context, image_cost *cost, p
                                      const palut_image *image, candidate *best) {
     size_t smallest = SIZE_MAX;
     for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        if (!is_worth_trying(context, methods[i], image))
+            continue;
         candidate next;
         request.by = methods[i];
         TRY(plan_make(context, &request, &next.made));

@@ -1,6 +1,7 @@
 """How well, how fast and how small reorder-indices puts palettes in order."""
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -171,17 +172,26 @@ def speed(bench: Bench) -> None:
 
 
 def size(bench: Bench) -> None:
-    """--by size --compact --strip on the indexed pictures, against optipng -o2."""
-    folder, ours, theirs = bench.corpus / "indexed", bench.work / "palut", bench.work / "optipng"
-    run(bench.palut, "reorder-indices", "--by", "size", "--compact", "--strip", "-d", ours, folder)
+    """--by size --compact --strip on the indexed pictures, against optipng -o2 on every core."""
+    folder, listing = bench.corpus / "indexed", bench.work / "pictures"
     names = png_names(folder)
-    for name in names:
-        (theirs / name).parent.mkdir(parents=True, exist_ok=True)
-        run("optipng", "-quiet", "-o2", "-strip", "all", "-out", theirs / name, folder / name)
-    print(f"  in {size_of(folder):,}, palut {size_of(ours):,}, optipng {size_of(theirs):,} bytes")
-    bench.require("pictures are unchanged", all(same_pixels(folder / n, ours / n) for n in names))
-    bench.require("no file has grown", all(size_of(ours / n) <= size_of(folder / n) for n in names))
-    bench.at_most("size against optipng", size_of(ours) / size_of(theirs), 1)
+    listing.write_text("".join(f"{folder / name}\0" for name in names), encoding="utf-8")
+    ours, hardest, theirs = (bench.work / name for name in ("palut", "hardest", "optipng"))
+    command = [bench.palut, "reorder-indices", "--by", "size", "--compact", "--strip", folder]
+    each = ["xargs", "-0", "-a", listing, "-n1", f"-P{len(os.sched_getaffinity(0))}"]
+    optipng = [*each, "optipng", "-quiet", "-o2", "-strip", "all", "-dir", theirs]
+    palut, peer = bench.race(
+        Entrant("palut", [*command, "-d", ours], ours), Entrant("optipng -o2", optipng, theirs)
+    )
+    run(*command, "--effort", 9, "-d", hardest)
+    print(f"  the inputs are {size_of(folder):,} bytes, and --effort 9 writes {size_of(hardest):,}")
+    files = [(folder / name, out / name) for name in names for out in (ours, hardest)]
+    bench.require("pictures are unchanged", all(same_pixels(old, new) for old, new in files))
+    bench.require("no file has grown", all(size_of(new) <= size_of(old) for old, new in files))
+    bench.at_most("time against optipng", palut.seconds / peer.seconds, 1)
+    bench.at_most("size against optipng", palut.size / peer.size, 1)
+    bench.at_most("size", palut.size / 1000, 655, "kB")
+    bench.at_most("size at --effort 9", size_of(hardest) / palut.size, 1)
 
 
 JOBS = {

@@ -4,6 +4,10 @@
 
 #include "image/image.h"
 
+/* Efforts beyond a user's, for the search for a small file. The first only tells which of two
+ * images is smaller; the second spends MAX_EFFORT's work on one filter, not on all. */
+enum { EFFORT_TO_RANK = MAX_EFFORT + 1, EFFORT_BY_BEST_FILTER };
+
 /* Fills row `y` with samples laid out as in an image. Called from many threads, in any order. */
 typedef void row_painter(const void *state, uint32_t y, uint8_t *row);
 

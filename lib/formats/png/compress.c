@@ -13,12 +13,22 @@ static const row_filter trial_filters[MAX_TRIALS] = {FILTER_NONE, FILTER_ADAPTIV
                                                      FILTER_SUB,  FILTER_UP,       FILTER_AVERAGE};
 
 /* palut's own compressor always runs. The library then tries the first so many of trial_filters
- * at `level`, and the smallest stream wins. Indexed images are small and gain most from it. */
+ * at `level`, and the smallest stream wins. Indexed images are small and gain most from it. With a
+ * `final_level`, the best filter is tried again at that. */
 static const struct effort_plan {
-    uint8_t level, indexed_trials, true_color_trials;
-} efforts[MAX_EFFORT + 1] = {
-    {0, 0, 0}, {4, 1, 0}, {4, 1, 2}, {5, 1, 2},  {6, 1, 2},
-    {7, 1, 2}, {8, 2, 2}, {9, 2, 3}, {10, 3, 4}, {MAX_DEFLATE_LEVEL, 6, 6}};
+    uint8_t level, indexed_trials, true_color_trials, final_level;
+} efforts[] = {{0, 0, 0},
+               {4, 1, 0},
+               {4, 1, 2},
+               {5, 1, 2},
+               {6, 1, 2},
+               {7, 1, 2},
+               {8, 2, 2},
+               {9, 2, 3},
+               {10, 3, 4},
+               [MAX_EFFORT] = {MAX_DEFLATE_LEVEL, MAX_TRIALS, MAX_TRIALS},
+               [EFFORT_TO_RANK] = {4, 2, 2},
+               [EFFORT_BY_BEST_FILTER] = {5, 5, 5, MAX_DEFLATE_LEVEL}};
 
 typedef struct packed_strip {
     buffer stream;
@@ -128,10 +138,18 @@ static bool run_trial(void *user, size_t index) {
     for (size_t i = 0, at = 0; sound && i < work->strip_count;
          at += strip_bytes(&work->strips[i++]))
         sound = filter_strip(work->source, &work->strips[i], trial_filters[index], rows + at);
+    work->trials[index].size = 0;
     if (sound)
         deflate_whole(&work->trials[index], rows, total, work->level);
     free(rows);
     return sound && !work->trials[index].failed;
+}
+
+static size_t smallest_trial(const compression *work, size_t trials) {
+    size_t best = 0;
+    for (size_t i = 1; i < trials; i++)
+        best = work->trials[i].size < work->trials[best].size ? i : best;
+    return best;
 }
 
 static palut_status compress_into(palut_context *context, compression *work, buffer *out) {
@@ -146,12 +164,14 @@ static palut_status compress_into(palut_context *context, compression *work, buf
                                                                            : plan.true_color_trials;
     work->level = plan.level;
     TRY(parallel_for(context, trials, run_trial, work));
-    for (size_t i = 0; i < trials; i++) {
-        if (!out->failed && work->trials[i].size < out->size) {
-            const buffer larger = *out;
-            *out = work->trials[i];
-            work->trials[i] = larger;
-        }
+    const size_t best = smallest_trial(work, trials);
+    work->level = plan.final_level;
+    if (plan.final_level && !run_trial(work, best))
+        return fail_memory(context);
+    if (trials && !out->failed && work->trials[best].size < out->size) {
+        const buffer larger = *out;
+        *out = work->trials[best];
+        work->trials[best] = larger;
     }
     return PALUT_OK;
 }
