@@ -10,23 +10,12 @@
 #include <string.h>
 
 const command *const commands[] = {
-    &extract_palette_command,
-    &convert_palette_command,
-    &apply_palette_command,
-    &check_palette_command,
-    &reorder_indices_command,
-    &build_lut_command,
-    &convert_lut_command,
-    &apply_lut_command,
-    &build_cycle_command,
-    &render_cycle_command,
-    &pack_indices_command,
-    &build_ramp_command,
-    &emit_shader_command,
-    &convert_image_command,
-    &inspect_command,
-    &emit_completions_command,
-    NULL,
+    &extract_palette_command, &convert_palette_command,  &apply_palette_command,
+    &check_palette_command,   &reorder_indices_command,  &build_lut_command,
+    &convert_lut_command,     &apply_lut_command,        &build_cycle_command,
+    &render_cycle_command,    &pack_indices_command,     &build_ramp_command,
+    &emit_shader_command,     &convert_image_command,    &inspect_command,
+    &preview_command,         &emit_completions_command, NULL,
 };
 
 static const command *find_command(const char *name) {

@@ -47,6 +47,7 @@ typedef struct palut_room {
 #include "palut/cycle.h"
 #include "palut/motion.h"
 #include "palut/gpu.h"
+#include "palut/preview.h"
 /* clang-format on */
 
 #pragma GCC visibility pop

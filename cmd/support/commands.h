@@ -18,6 +18,7 @@ extern const command build_ramp_command;
 extern const command emit_shader_command;
 extern const command convert_image_command;
 extern const command inspect_command;
+extern const command preview_command;
 extern const command emit_completions_command;
 
 /* In the order that --help lists them, ending with NULL. */

@@ -124,8 +124,11 @@ input_list list_inputs(const invocation *call, worker *self, char *const *output
     image_filter filter = read_filter(call, self);
     input_list list = {0};
     walker *walk = walker_open(&list, &filter, output_names, count);
-    for (size_t i = 0; i < call->operand_count; i++)
+    for (size_t i = 0, file = 0; i < call->operand_count; i++) {
         add_operand(&list, &filter, call->operands[i], walk);
+        while (file < list.count)
+            list.files[file++].operand = i;
+    }
     if (option_given(call, "files-from") && !add_listed(&list, call, &filter, walk))
         add_failure(&list, option_text(call, "files-from"));
     walker_close(walk);

@@ -8,7 +8,8 @@ typedef struct input_file {
     char *path;
     const char *name; /* the end of `path` that it keeps under -d */
     file_facts facts;
-    bool walked; /* found in a directory */
+    size_t operand; /* that it is, or is in; 0 for a name from --files-from */
+    bool walked;    /* found in a directory */
     bool in_shard;
 } input_file;
 

@@ -1,0 +1,135 @@
+#include "preview/subject.h"
+
+#include "core/color.h"
+#include "image/canvas.h"
+#include "preview/chart.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static void show_image(subject *shown) {
+    const palut_image_info info = palut_image_describe(shown->picture);
+    char *text = shown->summary.text;
+    const size_t length =
+        (size_t)snprintf(text, sizeof shown->summary, "%" PRIu32 "×%" PRIu32 "%s", info.width,
+                         info.height, info.range_count && info.frames == 1 ? ", cycles" : "");
+    if (info.frames > 1)
+        snprintf(text + length, sizeof shown->summary - length, ", %zu frames", info.frames);
+    shown->shape.kind = PALUT_PREVIEW_IMAGE;
+}
+
+/* A power of two, so that ramps of 4, 8 or 16 stand one under another. */
+static size_t swatches_a_row(size_t entries) {
+    size_t across = entries > 32 ? 16 : 8;
+    while (across * across < entries)
+        across *= 2;
+    return min_size(across, entries);
+}
+
+static palut_status show_palette(palut_context *context, subject *shown) {
+    const size_t entries = palut_palette_size(shown->palette);
+    if (entries == 0)
+        return fail(context, PALUT_ERROR_FORMAT, "the palette has no entry to show");
+    const size_t across = swatches_a_row(entries);
+    TRY(image_new(context, across, (entries + across - 1) / across, PALUT_PIXEL_RGBA, 8,
+                  &shown->picture));
+    memcpy(shown->picture->samples, palut_palette_colors(shown->palette),
+           entries * sizeof(palut_color));
+    snprintf(shown->summary.text, sizeof shown->summary, "%zu colour%s", entries, plural(entries));
+    shown->shape = (subject_shape){.kind = PALUT_PREVIEW_PALETTE, .entries = entries};
+    return PALUT_OK;
+}
+
+static palut_status show_lut(palut_context *context, palut_bytes bytes, palut_lut_info info,
+                             subject *shown) {
+    palut_lut *lut;
+    TRY(palut_lut_decode(context, bytes, &(palut_lut_decode_options){0}, &lut));
+    const palut_status status = chart_new(context, lut, &shown->picture);
+    palut_lut_free(lut);
+    snprintf(shown->summary.text, sizeof shown->summary, "%s LUT, %" PRIu32 " nodes",
+             palut_lut_layout_name(info.layout), info.size ? info.size : info.curve_size);
+    shown->shape.kind = PALUT_PREVIEW_LUT;
+    return status;
+}
+
+/* That is how palut and most editors save a palette as a PNG, and as a picture it is a hairline. */
+static bool is_strip(const palut_image *image) {
+    return image->height == 1 && image->width > 1 && image->frame_count == 1 && !image->range_count;
+}
+
+static palut_status strip_to_palette(palut_context *context, const palut_image *strip,
+                                     palut_palette **palette) {
+    canvas view;
+    palut_status status = canvas_open(context, strip, &view);
+    if (status == PALUT_OK && canvas_advance(&view))
+        status = palut_palette_new(context, view.pixels, strip->width, palette);
+    canvas_close(&view);
+    return status;
+}
+
+static palut_status open_image_file(palut_context *context, palut_bytes bytes, subject *shown) {
+    palut_image *image;
+    TRY(palut_image_decode(context, bytes, &image));
+    const palut_lut_info lut = palut_lut_identify_image(image);
+    if (!lut.layout && !is_strip(image)) {
+        shown->picture = image;
+        show_image(shown);
+        return PALUT_OK;
+    }
+    const palut_status status =
+        lut.layout ? PALUT_OK : strip_to_palette(context, image, &shown->palette);
+    palut_image_free(image);
+    TRY(status);
+    return lut.layout ? show_lut(context, bytes, lut, shown) : show_palette(context, shown);
+}
+
+static palut_status open_other_file(palut_context *context, palut_bytes bytes, const char *path,
+                                    subject *shown) {
+    palut_lut_info lut;
+    TRY(palut_lut_identify(context, bytes, &lut));
+    if (lut.layout)
+        return show_lut(context, bytes, lut, shown);
+    TRY(palut_palette_decode_named(context, bytes, path, &shown->palette));
+    return show_palette(context, shown);
+}
+
+palut_status subject_open(palut_context *context, palut_bytes bytes, const char *path,
+                          subject *shown) {
+    *shown = (subject){0};
+    TRY(palut_image_format_of(bytes) ? open_image_file(context, bytes, shown)
+                                     : open_other_file(context, bytes, path, shown));
+    const palut_image_info info = palut_image_describe(shown->picture);
+    shown->shape.width = info.width;
+    shown->shape.height = info.height;
+    shown->shape.frames = info.frames;
+    return PALUT_OK;
+}
+
+void subject_close(subject *shown) {
+    palut_image_free(shown->picture);
+    palut_palette_free(shown->palette);
+}
+
+bool shapes_agree(subject_shape a, subject_shape b) {
+    return a.kind == b.kind && a.width == b.width && a.height == b.height && a.frames == b.frames &&
+           a.entries == b.entries;
+}
+
+palut_status count_changed_pixels(palut_context *context, const subject *before,
+                                  const subject *after, uint64_t *count) {
+    const size_t area = (size_t)before->shape.width * before->shape.height;
+    canvas was = {0};
+    canvas now = {0};
+    palut_status status = canvas_open(context, before->picture, &was);
+    if (status == PALUT_OK)
+        status = canvas_open(context, after->picture, &now);
+    *count = 0;
+    while (status == PALUT_OK && canvas_advance(&was) && canvas_advance(&now))
+        for (size_t i = 0; i < area; i++)
+            *count +=
+                (was.pixels[i].a || now.pixels[i].a) && !color_equal(was.pixels[i], now.pixels[i]);
+    canvas_close(&was);
+    canvas_close(&now);
+    return status;
+}
