@@ -12,7 +12,7 @@ still=$out/png/still.png
 "$PYTHON" "$tests/cli/pngtool.py" animate "$out/png/animated.png" "$still" "$still"
 "$PALUT" build-cycle -q --range 0-2:1.5:sine -o "$out/png/ranges.png" "$still"
 
-for format in $("$PALUT" convert-palette --help | sed -n 's/.*--format \([a-z|]*\).*/\1/p' | tr '|' ' '); do
+for format in $("$PALUT" convert-palette --help | sed -n 's/.*--format \([a-z0-9|]*\).*/\1/p' | tr '|' ' '); do
     "$PALUT" convert-palette -q --format "$format" -o "$out/palette/$format" '#ff0000,#123456,#ffffff'
 done
 
@@ -41,7 +41,16 @@ for mode in rgba:80ff40c0 gray:80c0 indexed:01; do
         'cel tiles=1x,1y/1d,0' "cel layer=2 kind=0 pixels=$pixel,$pixel" frame 'cel z=1 link=0'
 done
 
-for pair in aseprite:aseprite pngsuite:png palettes:palette luts:lut cycling:scene; do
+mkdir -p "$out/gif"
+"$PYTHON" "$tests/cli/giftool.py" make "$out/gif/moving" 3x2 table=K,R,G,B loop=2 comment=hi \
+    1,2,0/0,1,2:clear=0:interlace 3:at=1,0:dispose=3 0,1:at=2,1:table=W,R:clear=1:dispose=2 2
+"$PYTHON" "$tests/cli/giftool.py" make "$out/gif/grafx2" 3x1 table=K,R,G,B crng=080000030103 1,2,3
+"$PYTHON" "$tests/cli/giftool.py" make "$out/gif/many" 200x1 \
+    "$(seq -s, 0 199):table=$(seq -s, -f %06g 200)" "$(seq -s, 0 99):table=$(seq -s, -f %06g 301 400)"
+"$PALUT" build-cycle -q --range 0-2:1.5:sine --range 1-2 -o "$out/gif/ranges.gif" "$still"
+"$PALUT" build-cycle -q -o "$out/png/grafx2.png" "$out/gif/grafx2"
+
+for pair in aseprite:aseprite gif:gif pngsuite:png palettes:palette luts:lut cycling:scene; do
     [ ! -d "$corpus/${pair%:*}" ] ||
-        find "$corpus/${pair%:*}" -type f -size -16 -exec cp -f {} "$out/${pair#*:}" ';'
+        find "$corpus/${pair%:*}" -type f ! -name "*.conf" ! -name "*.rgba" -size -16 -exec cp -f {} "$out/${pair#*:}" ';'
 done

@@ -189,11 +189,15 @@ static palut_status put_frames(palut_context *context, recorder *work, const col
         change.disposal = frame.disposal;
         if (!as_stored) {
             const box vanishing = find_vanishing(work, next);
-            const box area =
-                change.number ? box_union(find_changes(work, stale), vanishing) : whole;
-            change.area = box_is_empty(area) ? box_of_pixel(0, 0) : area;
+            change.area = box_union(find_changes(work, stale), vanishing);
             change.disposal = box_is_empty(vanishing) ? DISPOSE_NONE : DISPOSE_CLEAR;
         }
+        /* Viewers differ on what surrounds a first frame, but a full table cannot spare an entry
+         * for that. */
+        if (change.number == 0)
+            change.area = global->size ? whole : find_changes(work, whole);
+        if (box_is_empty(change.area))
+            change.area = box_of_pixel(0, 0);
         TRY(gif_put_frame(context, &change, global, out));
         TRY(check_limit(context, out->size, MAX_FILE_BYTES, "bytes of GIF"));
         if (!box_is_empty(next))
