@@ -2,6 +2,7 @@
 # Memory: a failure of each allocation in turn, and a cap on the whole.
 
 load ../cli/helpers
+load ../cli/gif
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -72,6 +73,26 @@ starve() {
     starve emit-shader lut --layout strip -o out/a.glsl
 }
 
+@test "out of memory with GIF files" {
+    needs_giflib
+    gif make walk.gif 3x1 table=K,R,G,B loop=0 comment=hi 1,2,3 3,0:clear=0:dispose=3 0,1:table=W,R
+    gif make many.gif 200x1 "$(seq -s, 0 199):table=$(seq -s, -f %06g 200)" \
+        "$(seq -s, 0 99):table=$(seq -s, -f %06g 301 400)"
+    palut build-cycle --range 1-3 -o art.gif art.png
+    starve apply-lut -f '#ff0000' -t '#0000ff' -d out walk.gif
+    starve apply-lut -f '#000001' -t '#0000ff' --strip -d out many.gif
+    starve apply-palette --palette cga -d out walk.gif
+    starve convert-image -o out/a.png walk.gif
+    starve build-cycle --range 0-1:8:sine -d out art.gif
+    starve render-cycle --fps 10 --blend --frames 2 -o out/a.gif art.gif
+}
+
+@test "out of memory with ILBM files" {
+    palut build-cycle --range 1-3 -o art.lbm art.png
+    starve build-cycle -o out/a.lbm art.lbm
+    starve convert-image -o out/a.lbm rgb.png
+}
+
 # The peak memory of a command, in MiB.
 peak_memory() {
     "$PYTHON" -c 'import os, subprocess, sys
@@ -108,4 +129,17 @@ with open("sparse.png", "wb") as out: out.truncate(3 << 30)'
     says 1 "256*5000" capped apply-lut --lut big.cube -o out.png rgb.png
     echo "{width: 90000, height: 90000, colors: [[0, 0, 0]], cycles: [], pixels: [0]}" >big.json
     says 1 "8100000000 pixels is past the limit" capped build-cycle -o out.png big.json
+}
+
+@test "a GIF past a limit is refused under a cap on memory" {
+    skip_if_sanitized
+    needs_giflib
+    # A screen of 16000x16000 is within the limit, until a second frame claims as much.
+    gif make screen.gif 16000x16000 table=K,R 0
+    "$PYTHON" -c 'old = open("screen.gif", "rb").read()
+frame = old[19:-1].replace(b"\1\0\1\0", b"\x80\x3e" * 2)
+open("bomb.gif", "wb").write(old[:-1] + frame + b";")'
+    ulimit -v 100000
+    says 1 "512000000 pixels is past the limit" palut inspect bomb.gif
+    says 1 "out of memory" palut inspect screen.gif
 }

@@ -56,7 +56,8 @@ static bool measure_block(const uint8_t *start, size_t left, gif_block *block) {
     *block =
         (gif_block){is_image ? IMAGE_BLOCK : kind_of_extension(start, left), start, start + at};
     /* Some writers give an image without pixels nothing but its descriptor. */
-    if (is_image && box_is_empty(area_of(start)) && left <= at + 1)
+    const bool is_last = left == at || (left == at + 1 && start[at] == TRAILER_MARK);
+    if (is_image && is_last && box_is_empty(area_of(start)))
         return true;
     if (is_image)
         at += 3 * table_at(NULL, start[at - 1]).size + 1;
