@@ -142,6 +142,7 @@ static bool run(const invocation *call, worker *self) {
     palut_fit_report fit = {0};
     const bool ok = (way == FIT ? fit_frames(call, self, &image, &fit)
                                 : load_cycling_art(call, self, &image)) &&
+                    (way != GIVEN || check_motion(self, image)) &&
                     (way != SEARCH || find_ranges(call, self, image)) &&
                     (way != FLOW || apply_flows(call, self, image)) &&
                     (!option_given(call, "strip") || strip_all_but_ranges(self, image)) &&

@@ -4,6 +4,8 @@
 #include "overlap.h"
 #include "paths.h"
 
+#include <string.h>
+
 const choice index_channels[] = {
     {"alpha", false},
     {"gray", true},
@@ -44,6 +46,33 @@ bool load_cycling_art(const invocation *call, worker *self, palut_image **image)
     return ok;
 }
 
+static bool overlaps_another(palut_image_info info, const palut_range *range) {
+    for (const palut_range *other = info.ranges; other < info.ranges + info.range_count; other++)
+        if (other != range && other->low <= range->high && range->low <= other->high)
+            return true;
+    return false;
+}
+
+/* Ranges that overlap hand colours to each other, so they are not judged. */
+bool check_motion(worker *self, const palut_image *image) {
+    const palut_image_info info = palut_image_describe(image);
+    palut_image_usage usage;
+    if (!succeeded(self, palut_image_measure(self->context, image, &usage)))
+        return false;
+    for (const palut_range *range = info.ranges; range < info.ranges + info.range_count; range++) {
+        bool used = false;
+        bool varied = false;
+        for (size_t i = range->low; i <= range->high; i++) {
+            used |= usage.entry_pixels[i] != 0;
+            varied |= memcmp(&info.palette[i], &info.palette[range->low], sizeof(palut_color)) != 0;
+        }
+        if (!(used && varied) && !overlaps_another(info, range))
+            report_warning(self->subject, "range %d-%d moves nothing: %s", range->low, range->high,
+                           used ? "its entries are all one colour" : "no pixel has its entries");
+    }
+    return true;
+}
+
 bool load_cycle(const invocation *call, worker *self, palut_cycle **cycle) {
     palut_timing timing = {.frames = option_integer(call, "frames", 0),
                            .blend = option_given(call, "blend")};
@@ -51,7 +80,8 @@ bool load_cycle(const invocation *call, worker *self, palut_cycle **cycle) {
     palut_image *image = NULL;
     const bool ok = (!fps || succeeded(self, palut_fps_parse(self->context, fps, &timing.fps))) &&
                     load_cycling_art(call, self, &image) &&
-                    succeeded(self, palut_cycle_new(self->context, image, &timing, cycle));
+                    succeeded(self, palut_cycle_new(self->context, image, &timing, cycle)) &&
+                    check_motion(self, image);
     palut_image_free(image);
     return ok;
 }

@@ -23,6 +23,8 @@ extern const choice index_channels[];
 /* Both read the operand. Ranges given as options take the place of those that it holds. */
 bool load_cycling_art(const invocation *call, worker *self, palut_image **image);
 bool load_cycle(const invocation *call, worker *self, palut_cycle **cycle);
+/* Warns of each range that changes no pixel. */
+bool check_motion(worker *self, const palut_image *image);
 
 /* Exits with status 2 unless the image has somewhere to go: -o or, in a pipe, standard output.
  * `ways` names the command's options for that. */

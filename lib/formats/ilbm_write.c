@@ -57,7 +57,6 @@ static void put_header(ilbm_writer *work) {
 }
 
 static void put_ranges(const palut_context *context, buffer *out, const palut_image *image) {
-    size_t count = 0;
     for (const palut_range *range = image->ranges; range < image->ranges + image->range_count;
          range++) {
         uint8_t padded[2 + CRNG_RECORD_BYTES] = {0};
@@ -69,11 +68,7 @@ static void put_ranges(const palut_context *context, buffer *out, const palut_im
         const size_t start = begin_chunk(out, "CRNG");
         buffer_put(out, padded, sizeof padded);
         end_chunk(out, start);
-        count++;
     }
-    if (count > GRAFX2_RANGES)
-        warning(context, "%zu ranges are stored, but GrafX2 will cycle only the first %d", count,
-                GRAFX2_RANGES);
 }
 
 static size_t run_length(const uint8_t *bytes, size_t size) {

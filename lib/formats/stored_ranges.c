@@ -43,19 +43,11 @@ bool crng_encode(palut_range range, uint8_t record[CRNG_RECORD_BYTES]) {
     return range.mode <= PALUT_CYCLE_REVERSE && rate > 0 && rate <= UINT16_MAX;
 }
 
-grafx2_records grafx2_records_of(const palut_context *context, const palut_image *image) {
+grafx2_records grafx2_records_of(const palut_image *image) {
     grafx2_records records = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < image->range_count; i++) {
-        uint8_t record[CRNG_RECORD_BYTES];
-        if (crng_encode(image->ranges[i], record) && ++count <= GRAFX2_RANGES) {
-            memcpy(records.data + records.size, record, sizeof record);
-            records.size += sizeof record;
-        }
-    }
-    if (count > GRAFX2_RANGES)
-        warning(context, "all %zu ranges are stored, but GrafX2 will cycle only the first %d",
-                image->range_count, GRAFX2_RANGES);
+    for (size_t i = 0; i < image->range_count && records.size < sizeof records.data; i++)
+        if (crng_encode(image->ranges[i], records.data + records.size))
+            records.size += CRNG_RECORD_BYTES;
     return records;
 }
 
@@ -118,7 +110,7 @@ static palut_status read_records(palut_context *context, stored_ranges stored, p
 }
 
 static bool records_agree(stored_ranges stored, const palut_image *image) {
-    const grafx2_records expected = grafx2_records_of(&(palut_context){0}, image);
+    const grafx2_records expected = grafx2_records_of(image);
     return stored.records_size == expected.size &&
            memcmp(stored.records, expected.data, expected.size) == 0;
 }

@@ -40,7 +40,7 @@ typedef struct grafx2_records {
     size_t size;
 } grafx2_records;
 
-/* The first ranges that records can hold. Warns if there are more than GrafX2 has room for. */
-grafx2_records grafx2_records_of(const palut_context *context, const palut_image *image);
+/* The first ranges that records can hold, as many as GrafX2 has room for. */
+grafx2_records grafx2_records_of(const palut_image *image);
 
 #endif

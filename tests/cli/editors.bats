@@ -37,11 +37,11 @@ ranges_of() {
     gives "IHDR PLTE cyCL IDAT IEND" png chunks out.png
 }
 
-@test "past 16 ranges, GrafX2 gets the first, with a warning" {
+@test "past 16 ranges, GrafX2 gets the first, and palut keeps all" {
     png make in.png --palette "$(colors 34)" "$(seq -s, 0 33)"
     for low in $(seq 0 2 32); do echo "$low-$((low + 1))"; done >list
-    says 0 "all 17 ranges are stored, but GrafX2 will cycle only the first 16" \
-        palut build-cycle -R list -o out.png in.png
+    run -0 palut build-cycle -R list -o out.png in.png
+    [ -z "$output" ]
     [[ $(png chunk out.png crNg) =~ ^(08890001....){15}088900011e1f$ ]]
     [ "$(ranges_of out.png | wc -w)" = 17 ]
 }
@@ -91,6 +91,17 @@ ranges_of() {
     make_art in.png --chunk crNg=080000000002$FORWARD
     says 0 "range 0-2 has a rate but is not marked active; it is left out" palut inspect in.png
     gives 1-4:7.5 ranges_of in.png
+}
+
+@test "a range that moves nothing earns a warning, unless it feeds another" {
+    png make in.png --palette K,R,G,B,W,W 0,1,4,5
+    says 0 "in.png: warning: range 2-3 moves nothing: no pixel has its entries" \
+        palut build-cycle -r 0-1 -r 2-3 -o out.png in.png
+    says 0 "range 2-3 moves nothing" palut render-cycle -o loop.png out.png
+    says 0 "range 4-5 moves nothing: its entries are all one colour" \
+        palut pack-indices -r 4-5 -o indices.png --palette-out frames.png in.png
+    run -0 palut render-cycle -r 2-3 -r 1-2 -o loop.png in.png
+    [ -z "$output" ]
 }
 
 @test "a GIF carries ranges too" {

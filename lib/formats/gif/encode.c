@@ -38,7 +38,7 @@ static void put_loop(const palut_context *context, buffer *out, const palut_imag
     gif_put_application(out, LOOP_BLOCK, data, sizeof data);
 }
 
-static void put_ranges(const palut_context *context, buffer *out, const palut_image *image) {
+static void put_ranges(buffer *out, const palut_image *image) {
     if (!image->range_count || stored_ranges_hold(image))
         return;
     buffer own = {0};
@@ -46,7 +46,7 @@ static void put_ranges(const palut_context *context, buffer *out, const palut_im
     out->failed |= own.failed;
     gif_put_application(out, OWN_RANGES_BLOCK, own.data, own.size);
     free(own.data);
-    const grafx2_records records = grafx2_records_of(context, image);
+    const grafx2_records records = grafx2_records_of(image);
     if (records.size)
         gif_put_application(out, GRAFX2_RANGES_BLOCK, records.data, records.size);
 }
@@ -95,7 +95,7 @@ static palut_status put_file(palut_context *context, const frame_source *source,
     TRY(gif_global_table(context, source, table));
     put_screen(out, image, table);
     put_loop(context, out, image);
-    put_ranges(context, out, image);
+    put_ranges(out, image);
     const bool with_frames = frames_hold(old, image);
     copy_blocks(context, out, old, image, with_frames);
     if (!with_frames)

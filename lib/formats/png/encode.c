@@ -94,7 +94,7 @@ static palut_status write_file(palut_context *context, const frame_source *frame
     header_write(&out, image);
     copy_ancillary(&out, image, BEFORE_PALETTE);
     palette_chunks_write(&out, image);
-    ranges_chunks_write(context, &out, image);
+    ranges_chunks_write(&out, image);
     copy_ancillary(&out, image, BEFORE_PIXELS);
     const palut_status status = write_pixels(context, &out, frames);
     copy_ancillary(&out, image, AFTER_PIXELS);

@@ -17,6 +17,6 @@ void palette_chunks_write(buffer *out, const palut_image *image);
 
 /* cyCL and crNg, as specified in palut-formats(5). */
 palut_status ranges_chunks_read(palut_context *context, palut_bytes file, palut_image *image);
-void ranges_chunks_write(const palut_context *context, buffer *out, const palut_image *image);
+void ranges_chunks_write(buffer *out, const palut_image *image);
 
 #endif

@@ -18,7 +18,7 @@ palut_status ranges_chunks_read(palut_context *context, palut_bytes file, palut_
                               image);
 }
 
-void ranges_chunks_write(const palut_context *context, buffer *out, const palut_image *image) {
+void ranges_chunks_write(buffer *out, const palut_image *image) {
     if (stored_ranges_hold(image)) {
         chunk c;
         for (size_t offset = 0; chunk_next(image->origin, &offset, &c);)
@@ -28,7 +28,7 @@ void ranges_chunks_write(const palut_context *context, buffer *out, const palut_
         const size_t start = chunk_begin(out, "cyCL");
         own_ranges_write(out, image);
         chunk_end(out, start);
-        const grafx2_records records = grafx2_records_of(context, image);
+        const grafx2_records records = grafx2_records_of(image);
         if (records.size)
             chunk_put(out, "crNg", records.data, records.size);
     }
