@@ -112,9 +112,11 @@ label usual_extension(palut_image_format format) {
 
 palut_image_format peek_image_format(worker *self, const char *path) {
     palut_bytes bytes = {0};
-    const bool readable = facts_of(path).kind == REGULAR_FILE &&
-                          palut_file_read(self->context, path, &bytes) == PALUT_OK;
-    const palut_image_format format = readable ? palut_image_format_of(bytes) : PALUT_IMAGE_NONE;
+    /* Any other failure comes again when the file is read, and is told then. */
+    if (facts_of(path).kind == REGULAR_FILE &&
+        palut_file_read(self->context, path, &bytes) == PALUT_ERROR_MEMORY)
+        or_exit(NULL);
+    const palut_image_format format = palut_image_format_of(bytes);
     palut_bytes_free(&bytes);
     return format;
 }

@@ -65,6 +65,17 @@ assert [f.info["duration"] for f in ImageSequence.Iterator(Image.open("out.png")
     gives "$(gif frames in.gif)" gif frames out.gif
 }
 
+@test "a first frame may have a full table and leave some screen bare" {
+    gif make in.gif 257x1 "$(seq -s, 0 255):table=$(seq -s, -f '%06g' 1 256)" 0:at=256,0:table=R,G
+    copy -q -o in.png in.gif
+    for source in in.gif in.png; do
+        copy -q --strip -o out.gif "$source"
+        [[ $(gif layout out.gif) == 256x1:at=0,0:* ]]
+        copy -q -o out.png out.gif
+        gives "$(gif frames in.png)" gif frames out.png
+    done
+}
+
 @test "a swap changes the tables and no other byte" {
     gif make in.gif 2x1 table=K,R loop=0 comment=hi 1,0 0,1:table=R,G:clear=1
     gif make right.gif 2x1 table=K,W loop=0 comment=hi 1,0 0,1:table=W,G:clear=1
@@ -189,6 +200,8 @@ assert [f.info["duration"] for f in ImageSequence.Iterator(Image.open("out.png")
         head -c "$cut" in.gif >cut.gif
         says 1 "damaged GIF: it is cut short" swap -o out.gif cut.gif
     done
+    { head -c 25 in.gif && printf ,%010d 0 | tr 0 '\0'; } >cut.gif # in an image of no pixels
+    says 1 "damaged GIF: it is cut short" palut inspect cut.gif
     gif make bad.gif 1x1 table=K,R 2
     says 1 "index 2 is past its table of 2" palut inspect bad.gif
     gif make bad.gif 1x1 0
