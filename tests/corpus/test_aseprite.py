@@ -32,6 +32,16 @@ class Sprites(unittest.TestCase):
                 palut("convert-image", "--frame", frame, "-o", self.out, FOLDER / name)
                 np.testing.assert_array_equal(visible(self.out), visible(FOLDER / reference))
 
+    def test_single_layers_are_matched_exactly(self) -> None:
+        for name, layer, frame, reference in (
+            ("tilemap_multi", "Tilemap 1", 0, "tilemap_multi_map1"),
+            ("tilemap_multi", "Tilemap 2", 0, "tilemap_multi_map2"),
+            ("layers_and_tags", "Layer 1", 2, "single_layer"),
+        ):
+            with self.subTest(reference):
+                palut("convert-image", "--layer", layer, "--frame", frame, "-o", self.out, FOLDER / f"{name}.aseprite")
+                np.testing.assert_array_equal(visible(self.out), visible(FOLDER / f"{reference}.png"))
+
     def test_every_sprite_keeps_its_size_frames_and_indices(self) -> None:
         for row in self.rows:
             with self.subTest(row["file"]):
