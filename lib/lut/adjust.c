@@ -1,5 +1,5 @@
 /* What may follow any LUT: adjustments in Oklch, a strength, and a list of colours to keep to. */
-#include "lut/lut.h"
+#include "lut/memo.h"
 #include "palette/palette.h"
 
 #include <math.h>
@@ -126,5 +126,5 @@ palut_status palut_lut_adjust(palut_context *context, const palut_adjustment *ch
     TRY(follow(context, change, strength, made));
     if (change->only && !is_family)
         return keep_to(context, change->only, made);
-    return still_exact ? become_exact(context, made) : PALUT_OK;
+    return still_exact ? become_exact(context, made) : memo_share(context, made);
 }

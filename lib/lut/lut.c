@@ -1,6 +1,7 @@
 #include "lut/lut.h"
 
 #include "lut/layout.h"
+#include "lut/memo.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,6 +27,7 @@ void palut_lut_free(palut_lut *lut) {
     free(lut->field.centers);
     free(lut->near);
     free(lut->ramps);
+    free(lut->recent);
     palut_lut_free(lut->adjust.first);
     table_free(&lut->table);
     free(lut);
@@ -49,6 +51,7 @@ palut_status lut_set_rule(palut_context *context, palut_lut *lut, const palut_sw
     const color_set *named = &lut->swap.sources;
     if (options->mode == PALUT_SWAP_RAMP && named->size) {
         lut->kind = LUT_RAMP;
+        TRY(memo_share(context, lut));
         return shade_fit(context, &lut->swap, options->spread, &lut->ramps);
     }
     if (!options->tolerance)

@@ -2,9 +2,21 @@
 
 #include "lut/packed.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SLOTS = 4096 };
+enum { MOST_SLOTS = 4096, SHARED_BITS = 14 };
+
+/* A slot holds a colour and its partner in one word, so threads need no lock and see no half. */
+struct shared_memo {
+    _Atomic uint64_t slots[1 << SHARED_BITS];
+};
+
+palut_status memo_share(palut_context *context, palut_lut *lut) {
+    lut->recent = calloc(1, sizeof *lut->recent);
+    return lut->recent ? PALUT_OK : fail_memory(context);
+}
 
 typedef struct memo_slot {
     uint32_t source; /* not a colour at all in an empty slot */
@@ -27,10 +39,24 @@ static uint32_t work_out(const palut_lut *lut, double strength, uint32_t source)
     return real_to_packed(to);
 }
 
+static uint32_t recall(const palut_lut *lut, double strength, uint32_t source) {
+    if (!lut->recent || strength != 1)
+        return work_out(lut, strength, source);
+    _Atomic uint64_t *slot =
+        &lut->recent->slots[source * UINT32_C(0x9e3779b1) >> (32 - SHARED_BITS)];
+    const uint64_t key = source + UINT64_C(1); /* an empty slot has 0 */
+    uint64_t pair = atomic_load_explicit(slot, memory_order_relaxed);
+    if (pair >> 32 != key) {
+        pair = key << 32 | work_out(lut, strength, source);
+        atomic_store_explicit(slot, pair, memory_order_relaxed);
+    }
+    return (uint32_t)pair;
+}
+
 static inline uint32_t delta_of(memo known, uint32_t source) {
     memo_slot *slot = &known.slots[source * UINT32_C(0x9e3779b1) >> 20 & known.mask];
     if (slot->source != source)
-        *slot = (memo_slot){source, source ^ work_out(known.lut, known.strength, source)};
+        *slot = (memo_slot){source, source ^ recall(known.lut, known.strength, source)};
     return slot->delta;
 }
 
