@@ -1,12 +1,16 @@
+#include "support/allocate.h"
 #include "support/batch.h"
 #include "support/commands.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const choice matches[] = {
     {"nearest", PALUT_MATCH_NEAREST},
     {"exact", PALUT_MATCH_EXACT},
     {"index", PALUT_MATCH_INDEX},
+    {"shades", PALUT_MATCH_SHADES},
     {NULL},
 };
 
@@ -17,6 +21,7 @@ static const choice dithers[] = {
     {"bayer2", PALUT_DITHER_BAYER2},
     {"bayer4", PALUT_DITHER_BAYER4},
     {"bayer8", PALUT_DITHER_BAYER8},
+    {"blue-noise", PALUT_DITHER_BLUE_NOISE},
     {NULL},
 };
 
@@ -28,44 +33,153 @@ static const option_row options[] = {
     {"dither", 'D', TAKES_CHOICE, NULL, "how to mix entries (default none)", .choices = dithers},
     {"strength", 0, TAKES_FRACTION, "0-1", "how much to dither (default 1)"},
     {"transparent", 'X', TAKES_TEXT, "INDEX|append", "the entry for transparent pixels"},
+    {"key", 0, TAKES_TEXT, "COLOUR", "pixels of this colour are transparent"},
+    {"reserve", 0, TAKES_TEXT, "LIST", "indices that no pixel is matched to, such as 0,240-255",
+     .repeats = true},
+    {"keep-alpha", 0, TAKES_NOTHING, NULL, "write true colour, with each pixel's own alpha"},
     OPTIONS_IMAGE_BATCH,
     OPTIONS_END,
 };
 
-static palut_match_options read_choices(const invocation *call) {
+/* The fraction of a file's shading whose loss is worth a note. */
+static const double large_loss = 0.05;
+
+enum { MOST_RESERVED = 65535 };
+
+static void refuse_contradictions(const invocation *call, const palut_match_options *choices) {
     require_with(call, "strength", "dither");
+    refuse_together(call, "keep-alpha", "transparent");
+    if (choices->dither != PALUT_DITHER_NONE && choices->by != PALUT_MATCH_NEAREST)
+        usage_error("--dither goes only with --by nearest, not --by %s", option_text(call, "by"));
+    if (choices->by == PALUT_MATCH_SHADES && option_given(call, "shard"))
+        usage_error("--by shades finds one mapping for all files, so it cannot go with --shard");
+    static const char *const by_color[] = {"key", "reserve", "keep-alpha"};
+    for (size_t i = 0; choices->by == PALUT_MATCH_INDEX && i < COUNT_OF(by_color); i++)
+        if (option_given(call, by_color[i]))
+            usage_error("--%s cannot go with --by index, which keeps every index", by_color[i]);
+}
+
+static void read_transparent(const char *text, palut_match_options *choices) {
+    choices->transparent = PALUT_TRANSPARENT_APPEND;
+    if (strcmp(text, "append") == 0)
+        return;
+    uint32_t index;
+    const char *rest = scan_integer(text, 0, UINT32_MAX, &index);
+    if (!rest || *rest)
+        usage_error("--transparent takes an index or 'append', not '%s'", text);
+    choices->transparent = PALUT_TRANSPARENT_INDEX;
+    choices->transparent_index = index;
+}
+
+static palut_color read_key(worker *self, const char *text) {
+    palut_palette *list = NULL;
+    const palut_status status = palut_palette_parse(self->context, text, &list);
+    if (status == PALUT_ERROR_MEMORY)
+        or_exit(NULL);
+    const palut_color key =
+        list && palut_palette_size(list) == 1 ? *palut_palette_colors(list) : (palut_color){0};
+    palut_palette_free(list);
+    if (key.a != 255)
+        usage_error("--key takes one opaque colour such as '#ff00ff', not '%s'", text);
+    return key;
+}
+
+static size_t *add_reserved(const char *list, size_t *indices, size_t *count) {
+    for (const char *rest = list;; rest++) {
+        uint32_t low = 0;
+        rest = scan_integer(rest + strspn(rest, " "), 0, MOST_RESERVED, &low);
+        uint32_t high = low;
+        if (rest && *rest == '-')
+            rest = scan_integer(rest + 1, low, MOST_RESERVED, &high);
+        if (!rest || (*rest && *rest != ','))
+            usage_error("--reserve takes indices such as 0,240-255, not '%s'", list);
+        while (low <= high) {
+            indices = grow_array(indices, *count, sizeof *indices);
+            indices[(*count)++] = low++;
+        }
+        if (!*rest)
+            return indices;
+    }
+}
+
+/* The caller frees `reserved`. */
+static palut_match_options read_choices(const invocation *call, worker *self, size_t **reserved) {
     palut_match_options choices = {.by = option_choice(call, "by", PALUT_MATCH_NEAREST),
                                    .dither = option_choice(call, "dither", PALUT_DITHER_NONE),
-                                   .damping = 1 - option_fraction(call, "strength", 1)};
-    const char *transparent = option_text(call, "transparent");
-    if (transparent && strcmp(transparent, "append") == 0) {
-        choices.transparent = PALUT_TRANSPARENT_APPEND;
-    } else if (transparent) {
-        uint32_t index;
-        const char *rest = scan_integer(transparent, 0, UINT32_MAX, &index);
-        if (!rest || *rest)
-            usage_error("--transparent takes an index or 'append', not '%s'", transparent);
-        choices.transparent = PALUT_TRANSPARENT_INDEX;
-        choices.transparent_index = index;
-    }
+                                   .damping = 1 - option_fraction(call, "strength", 1),
+                                   .has_key = option_given(call, "key"),
+                                   .keep_alpha = option_given(call, "keep-alpha")};
+    refuse_contradictions(call, &choices);
+    if (option_given(call, "transparent"))
+        read_transparent(option_text(call, "transparent"), &choices);
+    if (choices.has_key)
+        choices.key = read_key(self, option_text(call, "key"));
+    for (size_t i = 0; i < option_count(call, "reserve"); i++)
+        *reserved =
+            add_reserved(option_text_at(call, "reserve", i), *reserved, &choices.reserved_count);
+    choices.reserved = *reserved;
     return choices;
 }
 
-static bool match_file(job *task, void *matcher) {
+typedef struct matching {
+    palut_matcher *matcher;
+    atomic_size_t flattened; /* files that lost much of their shading */
+} matching;
+
+static bool study_file(job *task, void *matcher) {
     palut_image *image = NULL;
-    bool changed;
-    const bool ok = job_decode(task, &image) &&
-                    succeeded(task->worker, palut_matcher_apply(task->worker->context, matcher,
-                                                                image, &changed)) &&
-                    job_save(task, 0, image);
-    if (ok)
-        job_record_change(task, 0, changed);
+    const bool ok =
+        job_decode(task, &image) &&
+        succeeded(task->worker, palut_matcher_study(task->worker->context, matcher, image));
     palut_image_free(image);
     return ok;
 }
 
+static void record_result(job *task, palut_match_result result) {
+    json_writer *json = job_open_record(task, task->outputs[0]);
+    json_bool(json, "changed", result.changed_pixels != 0);
+    json_integer(json, "changed_pixels", result.changed_pixels);
+    json_close(json);
+}
+
+static bool match_file(job *task, void *user) {
+    matching *state = user;
+    worker *self = task->worker;
+    palut_image *image = NULL;
+    palut_match_result result;
+    const bool ok = job_decode(task, &image) &&
+                    succeeded(self, palut_matcher_apply_and_measure(self->context, state->matcher,
+                                                                    image, &result)) &&
+                    job_save(task, 0, image);
+    if (ok && result.lost_shading >= large_loss)
+        state->flattened++;
+    if (ok && option_given(task->batch->call, "json"))
+        record_result(task, result);
+    palut_image_free(image);
+    return ok;
+}
+
+static bool match_all(batch *work, worker *self, palut_match by, palut_matcher *matcher) {
+    if (by == PALUT_MATCH_SHADES) {
+        batch_run(work, study_file, matcher); /* a file that fails here fails the next pass too */
+        self->subject = NULL;
+        if (!succeeded(self, palut_matcher_settle(self->context, matcher)))
+            return false;
+    }
+    matching state = {matcher};
+    const bool ok = batch_run_and_report(work, match_file, &state);
+    const size_t flattened = state.flattened;
+    if (flattened && by == PALUT_MATCH_NEAREST)
+        report_note(NULL,
+                    "%zu file%s lost shading, as colours that touch took the same entry; "
+                    "--by shades keeps them apart",
+                    flattened, flattened == 1 ? "" : "s");
+    return ok;
+}
+
 static bool run(const invocation *call, worker *self) {
-    const palut_match_options choices = read_choices(call);
+    size_t *reserved = NULL;
+    const palut_match_options choices = read_choices(call, self, &reserved);
     batch work = batch_open(call, self, 1, NULL);
     palut_palette *palette = NULL;
     palut_matcher *matcher = NULL;
@@ -73,9 +187,10 @@ static bool run(const invocation *call, worker *self) {
         load_palette(self, option_text(call, "palette"), &palette) &&
         succeeded(self, palut_matcher_new(self->context, palette, &choices, &matcher)) &&
         (option_given(call, "dry-run") ? batch_preview(&work)
-                                       : batch_run_and_report(&work, match_file, matcher));
+                                       : match_all(&work, self, choices.by, matcher));
     palut_matcher_free(matcher);
     palut_palette_free(palette);
+    free(reserved);
     batch_close(&work);
     return ok;
 }

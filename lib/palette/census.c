@@ -7,9 +7,8 @@
 #include "image/pixels.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { GROUP_PIXELS = 16, STRETCH_PIXELS = 64, BLOCK_PIXELS = 4096 };
+enum { STRETCH_PIXELS = 64, BLOCK_PIXELS = 4096 };
 
 static bool add_color(census *colors, uint32_t color, pixel_use use) {
     if (colors->set.size == colors->capacity) {
@@ -32,25 +31,11 @@ static inline bool count_color(census *colors, uint32_t color, size_t first, siz
     return true;
 }
 
-/* Whether every 8 bytes of the group are `pattern`. */
-static inline bool repeats(const uint8_t *group, size_t size, uint64_t pattern) {
-    uint64_t differences = 0;
-    for (size_t at = 0; at < size; at += sizeof pattern) {
-        uint64_t word;
-        memcpy(&word, group + at, sizeof word);
-        differences |= word ^ pattern;
-    }
-    return differences == 0;
-}
-
 /* How many of the first `count` pixels, in whole groups, are the same as the first. */
 static inline size_t run_of_groups(const uint8_t *pixels, size_t count, size_t pixel_bytes) {
-    uint32_t four = pixels[0] * 0x01010101U;
-    if (pixel_bytes == sizeof four)
-        memcpy(&four, pixels, sizeof four);
     size_t run = 0;
     while (count - run >= GROUP_PIXELS &&
-           repeats(pixels + run * pixel_bytes, GROUP_PIXELS * pixel_bytes, four * 0x100000001U))
+           group_repeats(pixels + run * pixel_bytes, pixels, pixel_bytes))
         run += GROUP_PIXELS;
     return run;
 }

@@ -1,53 +1,94 @@
 #include "palette/remap.h"
 
+#include "core/cpu.h"
+#include "core/endian.h"
 #include "core/parallel.h"
 #include "image/pixels.h"
+#include "palette/dither.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BAND_PIXELS = 1 << 16 };
+enum { BAND_PIXELS = 1 << 16, BLOCK_PIXELS = 4096 };
 
 typedef struct frame_job {
     const remapping *plan;
+    uint8_t *samples;
     const image_frame *frame;
     size_t band_rows;
-    uint8_t *samples;
+    atomic_size_t changed;
 } frame_job;
+
+/* ---- Indices without dither, which is most work, and needs to know nothing of rows ---- */
+
+ALWAYS_INLINE uint8_t index_of(const remapping *plan, const uint8_t *pixel, size_t pixel_bytes) {
+    return (uint8_t)(pixel_bytes == 1
+                         ? plan->by_index[*pixel].entry
+                         : plan->choices[census_number(&plan->colors, load_le32(pixel))].entry);
+}
+
+ALWAYS_INLINE void index_pixels(const remapping *restrict plan, const uint8_t *pixels,
+                                size_t pixel_bytes, size_t count, uint8_t *restrict out) {
+    size_t at = 0;
+    for (; count - at >= GROUP_PIXELS; at += GROUP_PIXELS) {
+        const uint8_t *group = pixels + at * pixel_bytes;
+        if (group_repeats(group, group, pixel_bytes))
+            memset(out + at, index_of(plan, group, pixel_bytes), GROUP_PIXELS);
+        else
+            for (size_t i = 0; i < GROUP_PIXELS; i++)
+                out[at + i] = index_of(plan, group + i * pixel_bytes, pixel_bytes);
+    }
+    for (; at < count; at++)
+        out[at] = index_of(plan, pixels + at * pixel_bytes, pixel_bytes);
+}
+
+static bool index_band(void *user, size_t band) {
+    const frame_job *job = user;
+    const palut_image *image = job->plan->image;
+    const size_t end = min_size(image->pixel_count, (band + 1) * BAND_PIXELS);
+    for (size_t first = band * BAND_PIXELS; first < end; first += BLOCK_PIXELS) {
+        const size_t count = min_size(BLOCK_PIXELS, end - first);
+        uint8_t *out = job->samples + first;
+        if (image->type == PALUT_PIXEL_INDEXED) {
+            index_pixels(job->plan, image->samples + first, 1, count, out);
+        } else if (image->type == PALUT_PIXEL_RGBA && image->depth == 8) {
+            index_pixels(job->plan, image->samples + 4 * first, 4, count, out);
+        } else {
+            palut_color block[BLOCK_PIXELS];
+            image_read_pixels(image, first, count, block);
+            index_pixels(job->plan, (const uint8_t *)block, 4, count, out);
+        }
+    }
+    return true;
+}
+
+/* ---- Row by row ---- */
 
 typedef struct row_room {
     palut_color *pixels;
-    choice *choices;
     uint32_t *entries;
     diffuser *errors;
+    mixer mixes;
 } row_room;
 
-static inline const choice *choice_at(const remapping *plan, size_t pixel, palut_color color) {
-    return plan->image->type == PALUT_PIXEL_INDEXED
-               ? &plan->by_index[plan->image->samples[pixel]]
-               : &plan->choices[color_set_slot(&plan->colors.set, color_pack(color))->number - 1];
+static size_t find_exact(const palut_matcher *matcher, size_t width, const row_room *room) {
+    size_t unsettled = 0;
+    for (size_t x = 0; x < width; x++) {
+        const uint32_t entry = matcher_exact(matcher, room->pixels[x]);
+        room->entries[x] = entry == NO_INDEX ? UNSETTLED : entry;
+        unsettled += entry == NO_INDEX;
+    }
+    return unsettled;
 }
 
-static void choose_row(const frame_job *job, size_t y, size_t first, const row_room *room) {
-    const remapping *plan = job->plan;
-    const size_t width = job->frame->width;
-    const palut_dither dither = plan->matcher->options.dither;
-    if (room->errors) {
-        for (size_t x = 0; x < width; x++)
-            room->choices[x] = *choice_at(plan, first + x, room->pixels[x]);
-        diffuse_row(room->errors, room->pixels, room->choices, room->entries);
-    } else if (dither_is_ordered(dither)) {
-        uint8_t thresholds[BAYER_SIDE]; /* fixed to the canvas, so that frames agree */
-        bayer_row(dither, job->frame->y + (uint32_t)y, thresholds);
-        for (size_t x = 0; x < width; x++) {
-            const choice *mix = choice_at(plan, first + x, room->pixels[x]);
-            room->entries[x] = mix->share > thresholds[(job->frame->x + x) % BAYER_SIDE]
-                                   ? mix->partner
-                                   : mix->entry;
-        }
-    } else {
-        for (size_t x = 0; x < width; x++)
-            room->entries[x] = choice_at(plan, first + x, room->pixels[x])->entry;
+static void look_up(const remapping *plan, size_t first, size_t width, const row_room *room) {
+    for (size_t x = 0; x < width; x++) {
+        const choice chosen =
+            plan->image->type == PALUT_PIXEL_INDEXED
+                ? plan->by_index[plan->image->samples[first + x]]
+                : plan->choices[census_number(&plan->colors, color_pack(room->pixels[x]))];
+        room->entries[x] = chosen.settled || !plan->matcher->dither ? chosen.entry : UNSETTLED;
     }
 }
 
@@ -63,51 +104,79 @@ static void store_row(const frame_job *job, size_t first, const row_room *room) 
         return;
     }
     for (size_t x = 0; x < width; x++, out += channels) {
-        palut_color color =
-            entries[x] == NO_INDEX ? room->pixels[x] : plan->matcher->palette->colors[entries[x]];
-        if (plan->keeps_alpha)
-            color.a = room->pixels[x].a;
+        const palut_color color = remapped_color(plan, room->pixels[x], entries[x]);
         memcpy(out, &color, 3);
         if (channels == 4)
             out[3] = color.a;
     }
 }
 
-static bool remap_band(void *user, size_t band) {
-    const frame_job *job = user;
-    const size_t width = job->frame->width;
-    const bool diffuses = dither_diffuses(job->plan->matcher->options.dither);
-    const row_room room = {allocate(width, sizeof *room.pixels),
-                           diffuses ? allocate(width, sizeof *room.choices) : NULL,
-                           allocate(width, sizeof *room.entries),
-                           diffuses ? diffuser_new(job->plan->matcher, width) : NULL};
-    const bool ready = room.pixels && room.entries && (!diffuses || (room.choices && room.errors));
-    const size_t end = min_size(job->frame->height, (band + 1) * job->band_rows);
-    for (size_t y = band * job->band_rows; ready && y < end; y++) {
-        const size_t first = job->frame->first_pixel + y * width;
-        image_read_pixels(job->plan->image, first, width, room.pixels);
-        choose_row(job, y, first, &room);
-        store_row(job, first, &room);
-    }
-    free(room.pixels);
-    free(room.choices);
-    free(room.entries);
-    free(room.errors);
-    return ready;
+static bool remap_row(frame_job *job, size_t y, row_room *room) {
+    const remapping *plan = job->plan;
+    const image_frame *frame = job->frame;
+    const size_t first = frame->first_pixel + y * frame->width;
+    image_read_pixels(plan->image, first, frame->width, room->pixels);
+    if (plan->choices)
+        look_up(plan, first, frame->width, room);
+    else
+        job->changed += find_exact(plan->matcher, frame->width, room);
+    if (room->errors)
+        diffuse_row(room->errors, room->pixels, room->entries);
+    else if (plan->matcher->dither && !mix_row(&room->mixes, room->pixels, frame->width, frame->x,
+                                               frame->y + (uint32_t)y, room->entries))
+        return false;
+    store_row(job, first, room);
+    return true;
 }
 
-palut_status remap_pixels(palut_context *context, const remapping *plan, uint8_t **samples) {
-    const palut_image *image = plan->image;
-    frame_job job = {plan, .samples = allocate(image->pixel_count, type_channels(plan->type))};
-    palut_status status = job.samples ? PALUT_OK : fail_memory(context);
-    for (size_t i = 0; status == PALUT_OK && i < image->frame_count; i++) {
-        job.frame = &image->frames[i];
-        job.band_rows = dither_diffuses(plan->matcher->options.dither)
-                            ? job.frame->height
-                            : task_count(BAND_PIXELS, job.frame->width);
-        status =
-            parallel_for(context, task_count(job.frame->height, job.band_rows), remap_band, &job);
+static bool diffuses(const palut_matcher *matcher) {
+    return matcher->dither && !dither_is_ordered(matcher->options.dither);
+}
+
+static bool remap_band(void *user, size_t band) {
+    frame_job *job = user;
+    const palut_matcher *matcher = job->plan->matcher;
+    const size_t width = job->frame->width;
+    row_room room = {allocate(width, sizeof *room.pixels),
+                     allocate(width, sizeof *room.entries),
+                     diffuses(matcher) ? diffuser_new(matcher, width) : NULL,
+                     {matcher}};
+    bool sound = room.pixels && room.entries && (room.errors || !diffuses(matcher));
+    const size_t end = min_size(job->frame->height, (band + 1) * job->band_rows);
+    for (size_t y = band * job->band_rows; sound && y < end; y++)
+        sound = remap_row(job, y, &room);
+    free(room.pixels);
+    free(room.entries);
+    free(room.errors);
+    mixer_free(&room.mixes);
+    return sound;
+}
+
+/* Each band works out its mixes anew, so there are no more bands than threads. Where they are cut
+ * has no bearing on the result. */
+static palut_status remap_frames(palut_context *context, frame_job *job) {
+    const palut_image *image = job->plan->image;
+    const size_t bands = diffuses(job->plan->matcher) ? 1 : context->threads;
+    for (size_t i = 0; i < image->frame_count; i++) {
+        job->frame = &image->frames[i];
+        job->band_rows = max_size(task_count(job->frame->height, bands),
+                                  task_count(BAND_PIXELS, job->frame->width));
+        TRY(parallel_for(context, task_count(job->frame->height, job->band_rows), remap_band, job));
     }
+    return PALUT_OK;
+}
+
+palut_status remap_pixels(palut_context *context, const remapping *plan, uint8_t **samples,
+                          uint64_t *changed) {
+    const size_t count = plan->image->pixel_count;
+    frame_job job = {plan, allocate(count, type_channels(plan->type))};
+    if (!job.samples)
+        return fail_memory(context);
+    const palut_status status =
+        plan->type == PALUT_PIXEL_INDEXED && !plan->matcher->dither
+            ? parallel_for(context, task_count(count, BAND_PIXELS), index_band, &job)
+            : remap_frames(context, &job);
+    *changed += job.changed;
     if (status == PALUT_OK)
         *samples = job.samples;
     else

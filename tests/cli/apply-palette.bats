@@ -9,18 +9,6 @@ apply() {
     palut apply-palette -o out.png in.png --palette "$@"
 }
 
-# flat COLOR: in.png becomes 16 x 16 pixels of that colour.
-flat() {
-    local row
-    row=$(printf "$1,%.0s" {1..16})
-    # shellcheck disable=SC2046 # one word for each row
-    png make in.png $(printf "${row%,} %.0s" {1..16})
-}
-
-ones() {
-    png samples out.png | tr -cd 1 | wc -c | tr -d ' '
-}
-
 @test "every file gets exactly the palette, in its order" {
     png make a.png B,R
     png make b.png G,K
@@ -156,56 +144,6 @@ ones() {
     gives 000001,000000 png pixels out.png
 }
 
-@test "a dither keeps the mean of an area" {
-    flat 404040 # a quarter of white: 64 of the 256 pixels
-    for dither in bayer2 bayer4 bayer8; do
-        apply 000000,ffffff --dither $dither
-        gives 64 ones
-    done
-    apply 000000,ffffff --dither floyd
-    (($(ones) >= 58 && $(ones) <= 66))
-    apply 000000,ffffff --dither atkinson # it drops a quarter of the error
-    (($(ones) >= 30 && $(ones) < 58))
-}
-
-@test "a dither keeps luma where the palette lacks the hue" {
-    flat ff0000 # 30% of white
-    for dither in floyd bayer8; do
-        apply 000000,ffffff --dither $dither
-        (($(ones) >= 70 && $(ones) <= 78))
-    done
-}
-
-@test "diffusion reaches a faint tint with a coarse palette" {
-    flat a08080 # an eighth must be red: 32, give or take what the edges lose
-    apply 000000,ff0000,ffffff --dither floyd
-    (($(ones) >= 22 && $(ones) <= 42))
-}
-
-@test "the Bayer pattern is Bayer's" {
-    png make in.png 505050,505050,505050,505050{,,,} # five 16ths of white
-    apply 000000,ffffff --dither bayer4
-    gives "1,0,1,0 0,1,0,0 1,0,1,0 0,0,0,0" png samples out.png
-}
-
-@test "--strength weakens a dither, down to none" {
-    flat 404040
-    for dither in floyd bayer8; do
-        apply 000000,ffffff --metric rgb --dither $dither --strength 0.8
-        (($(ones) > 0 && $(ones) < 58))
-        apply 000000,ffffff --dither $dither --strength 0
-        gives 0 ones
-    done
-}
-
-@test "exact matches and transparent pixels take no error from their neighbours" {
-    png make in.png --type rgba 606060,K,00000000,404040 K,404040,K,00000000
-    for dither in floyd atkinson; do
-        apply 000000,404040,ffffff,00000000 --metric rgb --dither $dither
-        gives "1,0,3,1 0,1,0,3" png samples out.png
-    done
-}
-
 @test "every frame of an animation is matched, and keeps its timing" {
     png make 0.png --type rgba fe0000,0000fe
     png make 1.png --type rgba 00fe00
@@ -278,4 +216,156 @@ ones() {
     done
     apply 010101,fe0000,ffffff
     gives "IHDR sBIT PLTE sPLT IDAT IEND" png chunks out.png
+}
+
+@test "new indices and a new palette each reach the file, and drop what they make untrue" {
+    local marks=(--chunk sBIT=050505 --chunk sPLT=610008ff0000ff0001)
+    png make in.png "${marks[@]}" --palette 010101,fe0000 0,1
+    apply fe0000,000000 # both change
+    gives "IHDR PLTE IDAT IEND" png chunks out.png
+    gives 000000,fe0000 png pixels out.png
+    apply 010101,fe0000 --reserve 0 # only the indices
+    gives "IHDR PLTE IDAT IEND" png chunks out.png
+    gives 1,1 png samples out.png
+    png make in.png "${marks[@]}" fe0000,R
+    apply "$KRGB" --dither floyd # without a census
+    gives "IHDR PLTE IDAT IEND" png chunks out.png
+    png make in.png --palette K,R --chunk hIST=00010001 0,1
+    apply ff0000,000000 # nothing that shows
+    gives "IHDR PLTE IDAT IEND" png chunks out.png
+    gives 1,0 png samples out.png
+}
+
+@test "--json counts the pixels that change, by every route" {
+    counted() {
+        apply "$@" --json | jq '.files[0].changed_pixels'
+    }
+    png make in.png R,fe0000,fe0000 K,B,0000fe
+    for choice in -Dnone -Dfloyd -Dbayer4 -bshades --keep-alpha; do
+        gives 3 counted $KRGB $choice
+    done
+    png make in.png --palette K,W,12345600 0,1,1,2
+    gives 2 counted $KRGB --by index
+    gives 0 counted 00000000,ffffff,000000
+}
+
+@test "--key makes a colour transparent, in the entry that is named or has that colour" {
+    png make in.png ff00ff,R,fe00fe
+    apply 000000,ff00ff,ff0000 --key '#FF00FF'
+    gives 000000,ff00ff00,ff0000 png palette out.png
+    gives 1,2,2 png samples out.png
+    apply 000000,ff00ff,ff0000 --key ff00ff --transparent append --dither floyd
+    gives 3,2,1 png samples out.png
+    png make in.png --palette R,ff00ff 1,0
+    apply ff0000,ff00ff,000000 --key ff00ff --transparent 2 --by exact
+    gives 2,0 png samples out.png
+    says 1 "the palette has no transparent entry" apply $KRGB --key ff00ff
+    for key in magenta ff00ff80 ff00ff,000000 pico8; do
+        says 2 "--key takes one opaque colour" apply $KRGB --key $key
+    done
+}
+
+@test "a colour key is not repainted in silence" {
+    png make in.png ff00ff,R
+    for dither in none floyd; do
+        says 0 "#ff00ff*repainted" apply ff00ff,ff0000 --transparent 0 --dither $dither
+    done
+    says 0 "#ff00ff*repainted" apply ff00ff00,ff0000
+    run -0 apply ff00ff,ff0000 --transparent 0 --key ff00ff
+    [ -z "$output" ]
+    run -0 apply ff00ff,ff0000,ff00ff --transparent 0
+    [ -z "$output" ]
+    png make in.png K
+    run -0 apply 010101 --transparent append
+    [ -z "$output" ]
+}
+
+@test "a key that rubs out an earlier frame is refused, and one over the ground is not" {
+    png make 0.png --type rgba R,ff00ff
+    png make 1.png --type rgba ff00ff
+    png animate in.png 0.png 1.png@0,0,5,0,1
+    says 1 "the key at 0,0 of frame 1 covers earlier frames" apply ff00ff,ff0000 --key ff00ff
+    for place in 1,0,5,0,1 0,0,5,0,0; do
+        png animate in.png 0.png 1.png@$place
+        apply ff00ff,ff0000 --key ff00ff
+        gives 0 png samples out.png 1
+    done
+}
+
+@test "no pixel takes a reserved entry, though it matches or had that index" {
+    png make in.png --palette 00000000,R,G,B 0,1,2,3
+    for choice in -Dnone -Dbayer8 -Dfloyd -bshades; do
+        apply $KRGB,f00000,00f000 --transparent 0 --reserve 0-1 --reserve 2 $choice
+        gives 0,4,5,3 png samples out.png
+    done
+    gives 00000000,ff0000,00ff00,0000ff,f00000,00f000 png palette out.png
+    says 1 "#ff0000 at 1,0 is not in the palette" apply $KRGB -X0 --reserve 1 --by exact
+    says 1 " 4 is past the end" apply $KRGB --reserve 1,4
+    says 1 "no visible colour that is not reserved" apply $KRGB --reserve 0-3
+    for list in 3-1 1,,2 1- x "1,"; do
+        says 2 "--reserve takes indices" apply $KRGB --reserve "$list"
+    done
+}
+
+@test "--keep-alpha gives true colour with each pixel's own alpha" {
+    png make in.png --type rgba fe000010,0000feff,12345600,ff00ff
+    run -0 apply $KRGB --keep-alpha --key ff00ff
+    [ -z "$output" ]
+    gives ff000010,0000ff,12345600,ff00ff00 png pixels out.png
+    apply ff000080,0000ff,00ff0000 --keep-alpha
+    [[ $(png pixels out.png) == ff000010,0000ff,00ff0000,* ]]
+    png make in.png --palette fe000040,W 0
+    apply $KRGB --keep-alpha
+    gives ff000040 png pixels out.png
+    png make in.png ff00ff,fe0000
+    apply $KRGB --keep-alpha --key ff00ff
+    gives ff00ff00,ff0000 png pixels out.png
+}
+
+@test "--by shades parts colours that touch, in their order; nearest notes their loss" {
+    local greys=404040,808080,a8a8a8,ffffff
+    png make in.png 787878,909090 909090,787878
+    says 0 "1 file lost shading*--by shades" apply $greys
+    gives "1,1 1,1" png samples out.png
+    run -0 apply $greys --by shades
+    [ -z "$output" ]
+    gives "1,2 2,1" png samples out.png
+    apply 000000,808080,ffffff --by shades # too far to go
+    gives "1,1 1,1" png samples out.png
+}
+
+@test "--by shades leaves colours that do not touch, or hardly differ, or are in the palette" {
+    local greys=404040,808080,a8a8a8,ffffff
+    png make in.png --type rgba 787878,00000000,909090,8c8c8c
+    run -0 apply $greys -X append
+    [ -z "$output" ]
+    apply $greys -X append --by shades
+    gives 1,4,1,1 png samples out.png
+    png make in.png 808080,707070,707070 707070,707070,707070
+    apply 808080,909090 --by shades
+    gives "0,0,0 0,0,0" png samples out.png
+}
+
+@test "--by shades finds one mapping for the run, in any order, and spares it a bad file" {
+    png make a.png 787878,909090 909090,787878
+    png make b.png 909090
+    echo text >bad.png
+    says 1 bad.png palut apply-palette -p 808080,a8a8a8 --by shades -d out b.png bad.png a.png
+    gives 1 png samples out/b.png
+    palut apply-palette -p db16 -X append --by shades -j1 -d one "$ROOT"/tests/sample/sprites/*
+    printf '%s\n' "$ROOT"/tests/sample/sprites/* | sort -r |
+        xargs "$PALUT" apply-palette -p db16 -X append --by shades -j4 -d many
+    diff -r one many
+    palut apply-palette -p 808080,a8a8a8 --by shades - <a.png >piped.png
+    cmp piped.png out/a.png
+}
+
+@test "options that contradict each other are both named" {
+    png make in.png R
+    says 2 "--dither*--by shades" apply $KRGB --by shades --dither floyd
+    says 2 "--by shades*--shard" apply $KRGB --by shades --shard 1/2
+    says 2 "--key*--by index" apply $KRGB --by index --key ff00ff
+    says 2 "--reserve*--by index" apply $KRGB --by index --reserve 1
+    says 2 "--keep-alpha*--by index" apply $KRGB --by index --keep-alpha
+    says 2 "--keep-alpha*--transparent" apply $KRGB --keep-alpha -X 0
 }

@@ -57,6 +57,12 @@ moved() {
     run -1 palut check-palette --palette game.gpl red
 }
 
+@test "the magenta key is transparent, and nothing else is" {
+    keyed=$(png pixels keyed.png | tr ', ' '\n' | grep -n '^ff00ff' | cut -d: -f1 | xargs)
+    [ -n "$keyed" ]
+    [ "$keyed" = "$(png samples unkeyed.png | tr ', ' '\n' | grep -nx 32 | cut -d: -f1 | xargs)" ]
+}
+
 @test "the waterfall cycles, and the GIF has its colours" {
     [ "$(png pixels frames.png | tr ' ' '\n' | sort -u | wc -l)" -gt 1 ]
     gives "$(jq '.frame_v | length' falls.json)" echo "$(png pixels frames.png | wc -w)"
