@@ -58,7 +58,8 @@ def hex_colors(path: Path) -> Array:
 
 
 def oklab(picture: Array) -> Array:
-    stored = np.arange(256) / 255
+    """Of channels from 0 to 255, which need not be whole."""
+    stored = picture / 255
     linear = np.where(stored <= 0.04045, stored / 12.92, ((stored + 0.055) / 1.055) ** 2.4)
-    points: Array = np.cbrt(linear[picture] @ TO_CONES.T) @ TO_OKLAB.T
+    points: Array = np.cbrt(linear @ TO_CONES.T) @ TO_OKLAB.T
     return points
