@@ -6,10 +6,8 @@ static const struct {
     const char *cause, *advice;
 } rows[] = {
     /* What the library's arguments are called here. */
-    {"by-nearest", "--by nearest"},
     {"colors", "--colors"},
     {"depth", "--depth"},
-    {"dither", "--dither"},
     {"format-raw", "convert-palette --input-format raw"},
     {"from", "--from"},
     {"index-in-gray", "--index-in gray"},
@@ -18,6 +16,7 @@ static const struct {
     {"layout", "--layout"},
     {"layout-blend", "--layout blend"},
     {"only", "--only"},
+    {"reserve", "--reserve"},
     {"spread", "--spread"},
     {"size", "--size"},
     {"size-auto", "--size auto"},
@@ -47,7 +46,10 @@ static const struct {
     {"format-too-small", "use hex, gpl or png, or extract-palette --colors"},
     {"full-palette", "give one up with --transparent INDEX"},
     {"no-transparent-entry", "use --transparent INDEX or --transparent append"},
-    {"blended-alpha", "extract-palette --alpha makes one that can"},
+    {"blended-alpha", "use --keep-alpha, or a palette from extract-palette --alpha"},
+    {"lost-alpha", "--keep-alpha keeps it, in true colour"},
+    {"repainted-key", "--key makes them transparent"},
+    {"blended-key", "convert-image --columns lays out whole frames, which can take a key"},
     {"no-indices", "use --by nearest or exact"},
     {"stray", "check-palette lists every stray"},
     {"stray-alpha", "check-palette --alpha lists every stray"},

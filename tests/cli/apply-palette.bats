@@ -268,9 +268,9 @@ apply() {
 @test "a colour key is not repainted in silence" {
     png make in.png ff00ff,R
     for dither in none floyd; do
-        says 0 "#ff00ff*repainted" apply ff00ff,ff0000 --transparent 0 --dither $dither
+        says 0 "#ff00ff*repainted*--key" apply ff00ff,ff0000 --transparent 0 --dither $dither
     done
-    says 0 "#ff00ff*repainted" apply ff00ff00,ff0000
+    says 0 "#ff00ff*repainted*--key" apply ff00ff00,ff0000
     run -0 apply ff00ff,ff0000 --transparent 0 --key ff00ff
     [ -z "$output" ]
     run -0 apply ff00ff,ff0000,ff00ff --transparent 0
