@@ -22,6 +22,8 @@ THEME=$(printf '12345%s ' {0..9} {a..f} | xargs)
     gives 'A "b" \ é #01020380:#1: {x} #01020380' entries a.json
     palut convert-palette -o b.json a.json
     cmp a.json b.json
+    palut convert-palette --name MYIHDR -o a.json '#010203' # where a PNG has that word
+    gives "MYIHDR #010203" entries a.json
 }
 
 @test "Lospec's JSON, bare arrays and terminal themes" {

@@ -3,6 +3,7 @@
 
 load ../cli/helpers
 load ../cli/gif
+load ../cli/aseprite
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -43,6 +44,22 @@ starve() {
     starve apply-palette --palette db16 --dither floyd --transparent append -o out/a.png rgb.png
     starve check-palette --json --palette art.png --mark out/a.png rgb.png
     starve inspect --json art.png
+}
+
+@test "out of memory in sprites, sheets and themes" {
+    ase tiles.ase 2x1 rgba 'header flags=3' 'tileset size=1x1 pixels=./R' \
+        'layer type=1 opacity=128' 'layer type=2 depth=1' 'cel layer=1 tiles=1,1x'
+    starve convert-image -o out/a.png tiles.ase
+    ase a.ase 1x1 indexed 'palette colors=K:night,R' 'layer name=body' 'tag name=walk last=1 direction=2' \
+        'cel pixels=01' frame 'cel link=0'
+    starve convert-image --tag walk --layer body --columns 3 -o out/a.png a.ase
+    starve convert-image --sheet 1x1 -o out/a.png art.png
+    starve inspect --json a.ase
+    starve convert-palette -o out/a.json a.ase
+    echo '{"name": "cave", "colors": ["000000"], "names": ["night"]}' >a.json
+    echo ':root { --sky: #08f }' >a.css
+    printf 'base0%s: "123456"\n' {0..9} {A..F} >a.yaml
+    for theme in a.json a.css a.yaml; do starve convert-palette -q -o out/a.gbapal --bits 555 $theme; done
 }
 
 @test "out of memory in the LUT commands" {

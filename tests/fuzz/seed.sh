@@ -15,6 +15,8 @@ still=$out/png/still.png
 for format in $("$PALUT" convert-palette --help | sed -n 's/.*--format \([a-z0-9|]*\).*/\1/p' | tr '|' ' '); do
     "$PALUT" convert-palette -q --format "$format" -o "$out/palette/$format" '#ff0000,#123456,#ffffff'
 done
+printf '%s\n' ':root { /* c */ --a: #f00; --b: rgb(1 2 3 / 50%); --c: var(--a); --d: red }' >"$out/palette/css"
+printf 'base0%s: "123456" # c\n' 0 1 2 3 4 5 6 7 8 9 A B C D E F >"$out/palette/base16"
 
 for layout in cube 3dl strip hald; do
     "$PALUT" build-lut -q --to gameboy --mode nearest --layout $layout --size 4 -o "$out/lut/$layout"

@@ -10,7 +10,8 @@ static const uint8_t signature[SIGNATURE_BYTES] = {0x89, 'P', 'N', 'G', '\r', '\
 static const char essential_chunks[] = "tRNS acTL fcTL fdAT";
 
 bool palut_is_png(palut_bytes bytes) {
-    if (bytes.size >= 16 && memcmp(bytes.data + 12, "IHDR", 4) == 0)
+    /* Text may have the name there too, but not the zeros of its length. */
+    if (bytes.size >= 16 && bytes.data[9] == 0 && memcmp(bytes.data + 12, "IHDR", 4) == 0)
         return true;
     return bytes.size >= 2 && memcmp(bytes.data, signature, min_size(bytes.size, 4)) == 0;
 }
