@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -62,6 +63,9 @@ def main() -> int:
             if target == "ffmpeg":
                 print("ffmpeg")
                 verdicts += judge(check_cycle.ffmpeg_checks())
+                continue
+            if target == "hlsl" and not args.target and not shutil.which("spirv-cross"):
+                print("hlsl: left out, since spirv-cross is not installed")
                 continue
             with open_renderer(target, args.gpu) as renderer:
                 print(f"{target}: {renderer.name}")
