@@ -29,7 +29,7 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define PALUT_VERSION "1.0.0"
+#define PALUT_VERSION "1.1.0"
 
 typedef struct palut_room {
     uint64_t words[8];
