@@ -1,5 +1,5 @@
 # Targets: all (the default), deps, demo, install, uninstall, dist, clean.
-# For development: test-deps, test, and those in tests/tests.mk.
+# For development: test-deps, test, and those in tests/tests.mk. Packages: .packaging/rules.mk.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -11,11 +11,13 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 OBJCOPY ?= objcopy
+# Which system_*.c files are built: posix or windows.
+PORT = posix
 
 VERSION := $(shell sed -n 's/^.define PALUT_VERSION "\(.*\)"/\1/p' lib/palut.h)
 
 # Every core is used unless -j says otherwise, or there are several goals, whose order may matter.
-INSTALLS := $(filter deps test-deps,$(MAKECMDGOALS))
+INSTALLS := $(filter deps test-deps dist-deps,$(MAKECMDGOALS))
 ifeq ($(MAKELEVEL)$(word 2,$(filter-out $(INSTALLS),$(MAKECMDGOALS))),0)
 MAKEFLAGS += -j$(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 endif
@@ -45,16 +47,18 @@ LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -ffp-contract=off
 	-pthread
 INCLUDES = -Ilib -I$(BUILD) $(patsubst -I%,-isystem %,$(PACKAGE_CFLAGS)) \
 	$(if $(filter yes,$(LIBDEFLATE)),-DHAVE_LIBDEFLATE) $(if $(filter yes,$(GIFLIB)),-DHAVE_GIFLIB)
-CMD_FEATURES = -D_GNU_SOURCE -D_DARWIN_C_SOURCE
+# The BSDs hide vasprintf, flock and _SC_NPROCESSORS_ONLN from a program that asks for X/Open.
+CMD_FEATURES = -U_XOPEN_SOURCE -D_GNU_SOURCE -D_DARWIN_C_SOURCE
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
 OTHER_LIBS = $(if $(filter yes,$(GIFLIB)),-lgif) -lm -pthread
 LIBS = $(PACKAGE_LIBS) $(OTHER_LIBS) $(LDLIBS)
 
-LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
-CMD_SOURCES := $(sort $(wildcard cmd/*.c cmd/support/*.c))
+OTHER_PORTS := $(filter-out %_$(PORT).c,$(wildcard lib/core/system_*.c cmd/support/system_*.c))
+LIB_SOURCES := $(filter-out $(OTHER_PORTS),$(sort $(wildcard lib/*/*.c lib/*/*/*.c)))
+CMD_SOURCES := $(filter-out $(OTHER_PORTS),$(sort $(wildcard cmd/*.c cmd/support/*.c)))
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o)
 CMD_OBJECTS := $(CMD_SOURCES:%.c=$(BUILD)/%.o)
-PALUT := $(BUILD)/palut
+PALUT := $(BUILD)/palut$(if $(filter windows,$(PORT)),.exe)
 TOPIC_HEADERS := $(wildcard lib/palut/*.h)
 
 # No release breaks a built program, so the 1 does not follow VERSION.
@@ -69,16 +73,17 @@ LINK_NAME = libpalut.so
 SHARED_FLAGS = -shared -Wl,-soname,$(SONAME)
 endif
 
-.PHONY: all deps test-deps demo install uninstall dist clean FORCE
+.PHONY: all deps test-deps dist-deps demo install install-program uninstall dist clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(PALUT) $(BUILD)/libpalut.a $(BUILD)/$(LINK_NAME)
 
-deps test-deps:
+deps test-deps dist-deps:
 	@sh .ci/install-packages $@
 
 # A package manager runs one at a time.
 test-deps: | $(filter deps,$(INSTALLS))
+dist-deps: | $(filter deps test-deps,$(INSTALLS))
 
 # Rewritten only when the flags differ, so that a change of them rebuilds everything.
 $(BUILD)/flags: FORCE | $(INSTALLS)
@@ -96,9 +101,10 @@ $(BUILD)/cmd/%.o: cmd/%.c $(BUILD)/flags
 
 # One object in which only the names of palut.h are global. Apple's linker does that by itself.
 # Link-time optimisation would hide the code from objcopy, so the objects are built without it.
+LOCALIZE = --localize-hidden
 $(BUILD)/libpalut.a: $(LIB_OBJECTS)
 	$(call brief,AR)$(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib -o $(BUILD)/libpalut.o $^
-	$(QUIET)test $(SYSTEM) = Darwin || $(OBJCOPY) --localize-hidden $(BUILD)/libpalut.o
+	$(QUIET)test $(SYSTEM) = Darwin || $(OBJCOPY) $(LOCALIZE) $(BUILD)/libpalut.o
 	$(QUIET)rm -f $@
 	$(QUIET)$(AR) rcs $@ $(BUILD)/libpalut.o
 
@@ -110,7 +116,7 @@ $(BUILD)/$(LINK_NAME): $(BUILD)/$(SONAME)
 	$(QUIET)ln -sf $(SONAME) $@
 
 $(PALUT): $(CMD_OBJECTS) $(BUILD)/libpalut.a
-	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(call brief,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(CMD_OBJECTS) $(BUILD)/libpalut.a $(LIBS)
 
 # The recipe for a .inc file: each prerequisite becomes a C initialiser of its name and its lines.
 define embed_text
@@ -134,24 +140,27 @@ FISH_COMPLETION = $(DESTDIR)$(DATADIR)/fish/vendor_completions.d
 RPATH_FLAG = -Wl,-rpath,$${libdir}
 RPATH ?= $(if $(filter /lib /lib/% /lib64 /usr/lib /usr/lib/% /usr/lib64,$(LIBDIR)),,$(RPATH_FLAG))
 
-install: all
-	sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
-		-e 's|@VERSION@|$(VERSION)|; s|@PACKAGES@|$(PACKAGES)|' \
-		-e 's|@LIBS@|$(strip $(RPATH) $(OTHER_LIBS))|' lib/palut.pc.in >$(BUILD)/palut.pc
+# The program, its completions and the manual.
+install-program: $(PALUT)
 	for shell in bash zsh fish; do $(PALUT) emit-completions $$shell >$(BUILD)/palut.$$shell || exit; done
-	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)/palut" \
-		"$(BASH_COMPLETION)" "$(ZSH_COMPLETION)" "$(FISH_COMPLETION)"
+	install -d "$(DESTDIR)$(BINDIR)" "$(BASH_COMPLETION)" "$(ZSH_COMPLETION)" "$(FISH_COMPLETION)"
 	install -m 755 $(PALUT) "$(DESTDIR)$(BINDIR)"
-	install -m 644 $(BUILD)/libpalut.a $(BUILD)/$(SONAME) "$(DESTDIR)$(LIBDIR)"
-	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(LINK_NAME)"
-	install -m 644 $(BUILD)/palut.pc "$(DESTDIR)$(LIBDIR)/pkgconfig"
-	install -m 644 lib/palut.h "$(DESTDIR)$(INCLUDEDIR)"
-	for header in $(TOPIC_HEADERS); do install -m 644 $$header "$(DESTDIR)$(INCLUDEDIR)/palut" || exit; done
 	install -m 644 $(BUILD)/palut.bash "$(BASH_COMPLETION)/palut"
 	install -m 644 $(BUILD)/palut.zsh "$(ZSH_COMPLETION)/_palut"
 	install -m 644 $(BUILD)/palut.fish "$(FISH_COMPLETION)"
 	@$(foreach page,$(MAN_PAGES),install -d "$(call man_path,$(page))" && \
 		install -m 644 man/$(page) "$(call man_path,$(page))" &&) true
+
+install: all install-program
+	sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
+		-e 's|@VERSION@|$(VERSION)|; s|@PACKAGES@|$(PACKAGES)|' \
+		-e 's|@LIBS@|$(strip $(RPATH) $(OTHER_LIBS))|' lib/palut.pc.in >$(BUILD)/palut.pc
+	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)/palut"
+	install -m 644 $(BUILD)/libpalut.a $(BUILD)/$(SONAME) "$(DESTDIR)$(LIBDIR)"
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/$(LINK_NAME)"
+	install -m 644 $(BUILD)/palut.pc "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	install -m 644 lib/palut.h "$(DESTDIR)$(INCLUDEDIR)"
+	for header in $(TOPIC_HEADERS); do install -m 644 $$header "$(DESTDIR)$(INCLUDEDIR)/palut" || exit; done
 
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/palut" \
@@ -168,5 +177,5 @@ dist:
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard lib/*/*.mk) tests/tests.mk
+include $(wildcard lib/*/*.mk .packaging/rules.mk tests/tests.mk)
 -include $(LIB_OBJECTS:.o=.d) $(CMD_OBJECTS:.o=.d)

@@ -12,9 +12,9 @@ BATS ?= bats
 TEST_ENV = PALUT=$(abspath $(PALUT)) PYTHON=$(PYTHON) PYTHONDONTWRITEBYTECODE=1
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
-C_FILES := $(shell find cmd lib tests -name '*.[ch]')
+C_FILES := $(shell find cmd lib tests .packaging -name '*.[ch]')
 PYTHON_FILES := $(shell find tests -name '*.py')
-SHELL_FILES := $(wildcard .ci/* tests/*/*.sh tests/*/*.bash tests/*/*.bats)
+SHELL_FILES := $(wildcard .ci/* .packaging/*.sh tests/*/*.sh tests/*/*.bash tests/*/*.bats)
 
 .PHONY: test test-unit test-cli test-threads check-corpus bench lint format
 

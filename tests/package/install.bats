@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 
-load ../cli/helpers
+load dist
 
 # Builds source/ unoptimised, which is quick.
 build() {
@@ -9,15 +9,6 @@ build() {
 
 exported() {
     nm -P --defined-only "$@" | awk 'NF > 1 {print $1}' | sort
-}
-
-runs_the_main_job() {
-    png make in.png R,B
-    png make edited.png G,B
-    "$1" extract-palette -o base.png in.png
-    "$1" build-lut --from base.png --to edited.png -o lut.png
-    "$1" apply-lut --lut lut.png -o out.png in.png
-    gives 00ff00,0000ff png pixels out.png
 }
 
 @test "the tarball installs a program, and libraries that export only palut_ names" {

@@ -9,12 +9,11 @@ test-examples: $(BUILD)/$(LINK_NAME)
 test-package: dist
 	$(TEST_ENV) TARBALL=$(abspath $(BUILD))/palut-$(VERSION).tar.gz $(BATS) tests/package/install.bats
 
-# Debian has no libpng or zlib built for musl, so this compiles against it and does not link.
-MUSL_HEADERS = $(BUILD)/musl/include
+# Each builds a package, and uses it outside the checkout. test-dist-deb needs lintian.
+DIST_TESTS = test-dist-static test-dist-deb
+DIST_ENV = $(TEST_ENV) DIST=$(abspath $(DIST)) VERSION=$(VERSION)
 
-.PHONY: test-musl
-test-musl:
-	@mkdir -p $(MUSL_HEADERS)
-	ln -sf $(addprefix $(shell $(PKG_CONFIG) --variable=includedir zlib)/,zlib.h zconf.h) $(MUSL_HEADERS)
-	$(MAKE) BUILD=$(BUILD)/musl CC=musl-gcc LIBDEFLATE=no CFLAGS='-O0 -Werror -isystem $(MUSL_HEADERS)' \
-		$(patsubst %.c,$(BUILD)/musl/%.o,$(LIB_SOURCES) $(CMD_SOURCES))
+.PHONY: test-dist $(DIST_TESTS)
+test-dist: $(DIST_TESTS)
+$(DIST_TESTS): test-dist-%: dist-% $(PALUT)
+	$(DIST_ENV) $(BATS) tests/package/$*.bats

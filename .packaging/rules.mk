@@ -1,0 +1,52 @@
+# dist-static   a Linux tarball whose program needs no library
+# dist-deb      palut, libpalut1 and libpalut-dev
+# dist-deps     installs the tools that they need
+# They are built on Debian, from the working tree, and written to $(DIST).
+
+DIST = $(BUILD)/dist
+DIST_CFLAGS ?= -O3 $(filter -Werror,$(CFLAGS))
+# A directory with the folders libpng, zlib, libdeflate, giflib and mimalloc; by default, Debian's.
+LIBRARY_SOURCES ?= $(BUILD)/sources
+# The Debian packages' maintainer, as `Name <address>`.
+MAINTAINER ?= unspecified <>
+
+.PHONY: dist-static dist-deb
+
+ifdef RUNTIME
+include .packaging/bundle.mk
+endif
+
+$(BUILD)/sources/fetched: .packaging/fetch-sources.sh | $(INSTALLS)
+	$(call brief,FETCH)sh $< $(@D) && touch $@
+
+SOURCES_READY = $(filter $(LIBRARY_SOURCES)/%,$(BUILD)/sources/fetched)
+BUNDLED_BUILD = --no-print-directory LIBRARY_SOURCES=$(LIBRARY_SOURCES) CPPFLAGS= LDLIBS=
+
+# On musl, whose licence asks nothing of the program that it is linked into; glibc's would.
+STATIC_NAME = palut-$(VERSION)-linux-$(shell uname -m)
+STATIC_STAGE = $(BUILD)/static/$(STATIC_NAME)
+
+dist-static: $(SOURCES_READY)
+	$(QUIET)rm -rf $(STATIC_STAGE)
+	$(QUIET)$(MAKE) $(BUNDLED_BUILD) BUILD=$(BUILD)/static CC=musl-gcc RUNTIME='qsort mimalloc' \
+		CFLAGS='$(DIST_CFLAGS)' LDFLAGS='-static -s' DESTDIR= PREFIX=$(STATIC_STAGE) install-program
+	$(QUIET)sh .packaging/notices.sh $(LIBRARY_SOURCES) musl >$(STATIC_STAGE)/NOTICES.txt
+	@mkdir -p $(DIST)
+	$(QUIET)tar -czf $(DIST)/$(STATIC_NAME).tar.gz --owner=0 --group=0 --sort=name \
+		-C $(BUILD)/static $(STATIC_NAME)
+	@echo $(DIST)/$(STATIC_NAME).tar.gz
+
+# debhelper works at the top of a tree, so it gets a copy. Its build/ is kept from run to run.
+DEB_TREE = $(BUILD)/deb/palut
+
+dist-deb: | $(INSTALLS)
+	$(QUIET)rm -rf $(addprefix $(DEB_TREE)/,cmd lib man debian) $(BUILD)/deb/*.deb
+	@mkdir -p $(DEB_TREE) $(DIST)
+	$(QUIET)cp -a Makefile README.md cmd lib man .packaging/debian $(DEB_TREE)
+	$(QUIET)sed -i -e 's|@VERSION@|$(VERSION)|; s|@MAINTAINER@|$(MAINTAINER)|' \
+		-e "s|@DATE@|$$(git log -1 --format=%cD 2>/dev/null || date -R)|" \
+		$(DEB_TREE)/debian/changelog $(DEB_TREE)/debian/control
+	$(QUIET)cd $(DEB_TREE) && env -u MAKEFLAGS -u MAKELEVEL -u CFLAGS -u LDFLAGS -u BUILD \
+		dpkg-buildpackage --build=binary --no-sign --no-pre-clean >../log 2>&1 || { cat ../log; exit 1; }
+	$(QUIET)cp $(BUILD)/deb/*.deb $(DIST)
+	@ls $(DIST)/*_$(VERSION)_*.deb
