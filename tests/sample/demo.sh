@@ -6,36 +6,24 @@ binary=$1
 out=$2
 sample=$(dirname "$0")
 
+# Words with a # are shown in quotes, as they must be typed.
 palut() {
-    echo "\$ palut $*"
+    echo "\$ palut $*" | sed "s/#[0-9a-f]*/'&'/g"
     "$binary" "$@"
 }
 
 mkdir -p "$out"
 
-echo "Collect the blue team's colours in a strip:"
-palut extract-palette -o "$out/base.png" "$sample/sprites"
+echo
+echo "Make two teams from the blue one, by naming one colour for each:"
+palut apply-lut --mode ramp --from '#3277d9' -v red='#db5454' -v gold='#e0b030' \
+    -d "$out/teams" "$sample/sprites"
 
 echo
-echo "red.png is a copy of that strip with five colours repainted. Make it a LUT and apply it:"
-palut build-lut --from "$out/base.png" --to "$sample/red.png" -o "$out/red-lut.png"
-palut apply-lut --lut "$out/red-lut.png" -d "$out/red" "$sample/sprites"
+echo "Make the water in a still picture flow, and play it:"
+palut build-cycle --flow "down:16=$sample/falls-mask.png" --flow "shimmer=$sample/pool-mask.png" \
+    -o "$out/scene.png" "$sample/still.png"
+palut render-cycle --scale 3 -o "$out/flowing.png" "$out/scene.png"
 
 echo
-echo "Or make several teams in one run, with no LUT file:"
-palut apply-lut --from "$out/base.png" --variant "green=$sample/green.png" \
-    --variant "gold=$sample/gold.png" -d "$out" "$sample/sprites"
-
-echo
-echo "The waterfall's palette is scrambled. Find its loops, and cycle them:"
-palut build-cycle --auto --ranges-out "$out/waterfall.ranges" -o "$out/waterfall.png" \
-    "$sample/waterfall.png"
-palut render-cycle --scale 2 -o "$out/cycling.png" "$out/waterfall.png"
-
-echo
-echo "To compare, the same ranges on the scrambled palette:"
-palut render-cycle --scale 2 --ranges "$out/waterfall.ranges" -o "$out/scrambled.png" \
-    "$sample/waterfall.png"
-
-echo
-echo "The pictures are in $out; a web browser plays the last two."
+echo "The pictures are in $out; a web browser plays the last."
