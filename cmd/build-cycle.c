@@ -128,6 +128,8 @@ static method choose_method(const invocation *call) {
     check_fit_usage(call);
     if (chosen->value != SEARCH)
         require_with(call, "mask", "loops");
+    if (chosen->value != FLOW)
+        require_with(call, "ripples", "flow");
     if (chosen->value != FLOW && chosen->value != FIT) {
         require_with(call, "steps", "flow");
         require_with(call, "colors", "flow");

@@ -62,6 +62,7 @@ static const struct {
     {"no-room-to-fit", "raise --colors, or give fewer --steps"},
     {"stills-quantised", "pack-indices --layout blend --over keeps their full colour"},
     {"crowded-flow", "reduce the picture first, with extract-palette --colors and apply-palette"},
+    {"flat-flow", "--ripples paints something on it to move"},
 
     /* LUTs */
     {"not-a-lut", "a palette goes with --from"},

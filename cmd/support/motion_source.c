@@ -93,6 +93,8 @@ bool apply_flows(const invocation *call, worker *self, palut_image *image) {
         ok = load_flow(self, option_text_at(call, "flow", i - 1), &flows[i], &parts[i]);
     if (ok) {
         const size_t first = !steer(call, map, flows, count);
+        for (size_t i = 0; i < count; i++)
+            flows[i].ripples = option_given(call, "ripples");
         const palut_motion_options options = {.steps = option_integer(call, "steps", 0),
                                               .colors = option_integer(call, "colors", 0)};
         self->subject = subject;

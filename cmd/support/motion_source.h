@@ -10,6 +10,7 @@
     {"flow", 0, TAKES_REGION, "MOTION[:RATE][=REGION]", \
      "make a region flow: down, up, left, right, degrees, out, in or shimmer", .repeats = true}, \
     {"bend", 0, TAKES_NOTHING, NULL, "steer flows along their regions' banks"}, \
+    {"ripples", 0, TAKES_NOTHING, NULL, "paint ripples where the water is one flat colour"}, \
     {"flow-map", 0, TAKES_SOURCE, "FILE", "a direction and speed for each pixel, in red and green"}, \
     {"steps", 0, TAKES_INTEGER, "N", "the length of the loop (default 8)", 2, 128}
 #define OPTIONS_FIT \

@@ -16,15 +16,26 @@ typedef struct own_colors {
     size_t count;
     color_point points[MOST_PURE_COLORS];
     uint8_t of_slot[MAX_INDEXED];
-    size_t slots[MOST_PURE_COLORS]; /* how many show each */
+    size_t slots[MOST_PURE_COLORS];   /* how many show each */
+    float presence[MOST_PURE_COLORS]; /* grows with its pixels */
 } own_colors;
 
+static void find_presence(const series_set *set, own_colors *own) {
+    for (size_t c = 0; c < own->count; c++) {
+        float pixels = 1;
+        for (size_t i = 0; i < set->count; i++)
+            pixels += point_distance(set->points[i * set->frames], own->points[c]) == 0 ? 1 : 0;
+        own->presence[c] = sqrtf(pixels);
+    }
+}
+
+/* A stray colour that happens to lie between two of the water's would otherwise speckle it. */
 static void snap(codebook *book, own_colors *own) {
     for (size_t slot = 0; slot < codebook_slots(book); slot++) {
         size_t best = 0;
         for (size_t c = 1; c < own->count; c++)
-            if (point_distance(book->slots[slot], own->points[c]) <
-                point_distance(book->slots[slot], own->points[best]))
+            if (point_distance(book->slots[slot], own->points[c]) / own->presence[c] <
+                point_distance(book->slots[slot], own->points[best]) / own->presence[best])
                 best = c;
         own->of_slot[slot] = (uint8_t)best;
         if (slot >= book->fixed || point_distance(book->slots[slot], own->points[best]) == 0)
@@ -64,6 +75,7 @@ palut_status purify(trainer *work, const color_set *colors_used, stretch progres
         TRY(trainer_match(work));
         trainer_move(work);
     }
+    find_presence(work->set, &own);
     snap(book, &own);
     for (size_t c = 0; c < own.count; c++)
         if (own.slots[c] == 0)

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LANES = 8, BLOCKS = MAX_INDEXED / LANES + 1, TASK_SERIES = 512 };
+/* Stills and groups may each end in a part block. Whole vectors of blocks are compared sooner. */
+enum { LANES = 8, BLOCKS = MAX_INDEXED / LANES + 4, TASK_SERIES = 512 };
 
 /* A series' mean colour, and how far it strays from that, both scaled to count for all frames. */
 enum { STRAY_AXIS = POINT_AXES, SUMMARY_AXES };

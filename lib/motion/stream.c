@@ -4,6 +4,7 @@
 #include "core/random.h"
 #include "image/ranges.h"
 #include "motion/purify.h"
+#include "motion/ripples.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,17 +16,27 @@ bool is_pixel_art(const stream *water) {
     return water->colors.size <= MOST_PURE_COLORS;
 }
 
+static palut_status gather_colors(palut_context *context, stream *water) {
+    const scene *place = water->flow.place;
+    for (size_t pixel = 0; pixel < place->area && is_pixel_art(water); pixel++)
+        if (place->flow_of[pixel] == water->flow.number &&
+            color_set_add(&water->colors, color_pack(place->colors[pixel])) == NO_INDEX)
+            return fail_memory(context);
+    return PALUT_OK;
+}
+
 palut_status stream_open(palut_context *context, const scene *place, const palut_flow *flow,
                          uint8_t number, size_t steps, stream *water) {
     *water = (stream){.flow = {place, number, flow->motion, flow_wraps(flow), steps},
                       .rate = flow->rate.numerator ? flow->rate : (palut_ratio){DEFAULT_RATE, 1}};
-    size_t area = 0;
-    for (size_t pixel = 0; pixel < place->area; pixel++) {
-        area += place->flow_of[pixel] == number;
-        if (place->flow_of[pixel] == number && is_pixel_art(water) &&
-            color_set_add(&water->colors, color_pack(place->colors[pixel])) == NO_INDEX)
-            return fail_memory(context);
+    TRY(gather_colors(context, water));
+    if (flow->ripples) {
+        paint_ripples(&water->flow, &water->colors, context->metric);
+        TRY(gather_colors(context, water));
     }
+    size_t area = 0;
+    for (size_t pixel = 0; pixel < place->area; pixel++)
+        area += place->flow_of[pixel] == number;
     water->pixels = allocate(area, sizeof *water->pixels);
     if (!water->pixels)
         return fail_memory(context);
@@ -37,9 +48,12 @@ palut_status stream_open(palut_context *context, const scene *place, const palut
         }
     }
     if (water->count == 0)
-        return fail(context, PALUT_ERROR_MISMATCH,
-                    "flow %d would not show: along its way, its region is one flat colour",
-                    number + 1);
+        return fail_for(context, "flat-flow", PALUT_ERROR_MISMATCH,
+                        "flow %d would not show: along its way, its region is one flat colour",
+                        number + 1);
+    if (water->count < area / 2 && !flow->ripples)
+        warning_for(context, "flat-flow", "%zu%% of flow %d is flat colour, which shows no motion",
+                    (area - water->count) * 100 / area, number + 1);
     return drift_prepare(context, &water->flow);
 }
 

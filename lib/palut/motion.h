@@ -24,6 +24,7 @@ typedef struct palut_flow {
     double degrees; /* clockwise from right */
     const palut_image *map;
     palut_ratio rate; /* steps a second; by default 8 */
+    bool ripples;     /* paints some first, where the region is of one flat colour */
     /* The region: what is in all of those three that are given. With none it is the whole picture,
      * which wraps at its edges. Fully transparent pixels are never in it. */
     uint32_t x, y, width, height;

@@ -88,6 +88,23 @@ flow() {
     gives 0,1 motion heading frames.png 8x22+33+24
 }
 
+@test "flat water gets a warning, and --ripples paints some that follow it" {
+    motion texture still.png 64x64 12
+    motion paint still.png 003020 64x64+0+0
+    motion paint still.png 2060a0 20x64+2+0 60x20+2+44
+    motion paint still.png 4080c0 2x2+8+2
+    says 0 "of flow 1 is flat colour*--ripples" flow --bend --flow 'down=#2060a0,#4080c0'
+    motion paint still.png 2060a0 20x64+42+0
+    motion paint still.png 003020 64x8+0+56
+    flow --ripples --flow 'down=#2060a0,#4080c0'
+    gives 0,1 motion heading frames.png 20x40+42+2
+    gives "003020 2060a0 4080c0" sort <(palut extract-palette -F hex frames.png)
+    motion paint still.png 2060a0 64x64+0+0
+    says 1 "one flat colour*--ripples" flow --flow left
+    flow --flow left --ripples
+    gives -1,0 motion heading frames.png 64x64+0+0
+}
+
 @test "a flow map gives each pixel its way, and 127 and 128 are at rest" {
     motion texture still.png 64x32 12
     cp still.png map.png
