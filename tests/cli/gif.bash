@@ -5,8 +5,10 @@ gif() {
     "$PYTHON" "$ROOT/tests/cli/giftool.py" "$@"
 }
 
+has_giflib() {
+    [[ $(palut inspect - 2>&1 <<<GIF89a) != *"without giflib"* ]]
+}
+
 needs_giflib() {
-    printf GIF89a >"$BATS_TEST_TMPDIR/probe"
-    [[ $(palut inspect "$BATS_TEST_TMPDIR/probe" 2>&1) != *"without giflib"* ]] ||
-        skip "this build has no giflib"
+    has_giflib || skip "this build has no giflib"
 }

@@ -7,7 +7,7 @@ load gif
 
 setup() {
     mkdir "$BATS_TEST_TMPDIR/work" && cd "$BATS_TEST_TMPDIR/work" || return
-    needs_giflib
+    [[ $BATS_TEST_DESCRIPTION == *"without giflib"* ]] || needs_giflib
 }
 
 swap() {
@@ -226,4 +226,14 @@ assert [f.info["duration"] for f in ImageSequence.Iterator(Image.open("out.png")
     "$PYTHON" -c 'old = open("in.gif", "rb").read()
 open("in.gif", "wb").write(old[:19] + old[19:-1] * 65537 + b";")'
     says 1 "65537 frames is past the limit" palut inspect in.gif
+}
+
+@test "a build without giflib says so, and writes nothing" {
+    ! has_giflib || skip "this build has giflib"
+    make_walk in.gif
+    png make in.png --palette K,R 0,1
+    says 1 "in.gif: this palut was built without giflib" swap -o out.gif in.gif
+    says 1 "in.gif: this palut was built without giflib" palut convert-palette in.gif
+    says 1 "built without giflib" palut render-cycle -r 0-1 -o out.gif in.png
+    [ ! -e out.gif ]
 }

@@ -63,10 +63,10 @@ moved() {
     [ "$keyed" = "$(png samples unkeyed.png | tr ', ' '\n' | grep -nx 32 | cut -d: -f1 | xargs)" ]
 }
 
-@test "the waterfall cycles, and the GIF has its colours" {
+@test "the waterfall cycles, and the preview has its colours" {
     [ "$(png pixels frames.png | tr ' ' '\n' | sort -u | wc -l)" -gt 1 ]
     gives "$(jq '.frame_v | length' falls.json)" echo "$(png pixels frames.png | wc -w)"
-    gives "$(colors preview.png)" colors preview.gif
+    gives "$(colors falls.png)" colors preview.png
 }
 
 @test "the grade reaches the engine's layout and the art" {

@@ -46,6 +46,12 @@ def played(path: Path) -> Array:
 
 
 class Gif(support.CorpusTest):
+    def setUp(self) -> None:
+        super().setUp()
+        (self.work / "probe").write_bytes(b"GIF89a")
+        if "without giflib" in palut("inspect", self.work / "probe", status=1).stderr:
+            self.skipTest("this build has no giflib")
+
     def test_the_suite_gives_its_frames_or_is_refused(self) -> None:
         def check(path: Path) -> None:
             conf = configparser.ConfigParser()
