@@ -113,6 +113,17 @@ assert [f.info["duration"] for f in ImageSequence.Iterator(Image.open("out.png")
     gives "R,G,- R,B,- R,G,R G,-,-" gif frames out.png
 }
 
+@test "transparency that only lets the frame before show needs no transparent entry" {
+    gif make in.gif 3x1 table=K,R,G,B 1,2,3 0,1,0:clear=0 2,0:clear=0:delay=30
+    for out in out.gif out.png; do
+        palut apply-palette -p '#0000ff,#00ee00,#ff0000' -o $out in.gif
+        gives "R,00ee00,B R,R,B 00ee00,R,B" gif frames $out
+    done
+    [[ $(gif layout out.gif) == table=B,00ee00,R,K*:delay=30:dispose=1 ]]
+    gif make in.gif 2x1 table=K,R 1,1:dispose=2 1,0:clear=0
+    says 1 "pixel at 1,0 of frame 1 is transparent" palut apply-palette -p cga -o out.gif in.gif
+}
+
 @test "an indexed picture keeps its entries and indices, repeated or unused" {
     png make in.png --palette W,R,12345600,W,G 0,1,2,3
     copy -q -o mid.gif in.png

@@ -98,7 +98,7 @@ starve() {
     palut build-cycle --range 1-3 -o art.gif art.png
     starve apply-lut -f '#ff0000' -t '#0000ff' -d out walk.gif
     starve apply-lut -f '#000001' -t '#0000ff' --strip -d out many.gif
-    starve apply-palette --palette cga --transparent append -d out walk.gif
+    starve apply-palette --palette cga -d out walk.gif
     starve convert-image -o out/a.png walk.gif
     starve build-cycle --range 0-1:8:sine -d out art.gif
     starve render-cycle --fps 10 --blend --frames 2 -o out/a.gif art.gif
