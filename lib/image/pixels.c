@@ -38,6 +38,9 @@ void image_read_pixels(const palut_image *image, size_t first, size_t count, pal
     } else if (image->type == PALUT_PIXEL_INDEXED) {
         for (size_t i = 0; i < count; i++)
             colors[i] = image->palette[from[i]];
+    } else if (image->type == PALUT_PIXEL_GRAY && image->depth != 16 && !image->has_key) {
+        for (size_t i = 0; i < count; i++)
+            colors[i] = (palut_color){from[i], from[i], from[i], 255};
     } else {
         for (size_t i = 0; i < count; i++) {
             const wide_color c = image_wide_pixel(image, first + i);
