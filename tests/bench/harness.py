@@ -31,6 +31,7 @@ class Entrant:
     label: str
     command: Sequence[object]
     output: Path
+    prepare: Callable[[], object] | None = None  # before a timed run; else the output is set aside
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,10 @@ class Bench:
         times: list[list[tuple[float, float]]] = [[] for _ in entrants]
         for _ in range(self.runs):
             for entrant, taken in zip(entrants, times):
-                self._set_aside(entrant.output)
+                if entrant.prepare:
+                    entrant.prepare()
+                else:
+                    self.set_aside(entrant.output)
                 os.sync()  # or this run would pay for writing back the one before
                 taken.append(wall_and_cpu(entrant.command))
         results = []
@@ -152,6 +156,10 @@ class Bench:
             raise Failure(f"not true: {what}")
         print(f"  checked: {what}")
 
+    def set_aside(self, output: Path) -> None:
+        # Deleting thousands of files would slow the file system during the next run.
+        output.rename(Path(tempfile.mkdtemp(dir=self.work)) / output.name)
+
     def _judge(self, what: str, figure: str, target: str, holds: bool) -> None:
         print(f"  {what:<28} {figure:>10}  target {target}: {'holds' if holds else 'MISSED'}")
         if not holds:
@@ -162,7 +170,3 @@ class Bench:
         report = self.work / "peak-memory"
         run("time", "--format=%M", f"--output={report}", *command)
         return int(report.read_text(encoding="ascii")) * 1024
-
-    def _set_aside(self, output: Path) -> None:
-        # Deleting thousands of files would slow the file system during the next run.
-        output.rename(Path(tempfile.mkdtemp(dir=self.work)) / output.name)
