@@ -121,7 +121,7 @@ static bool admit(batch_pass *pass, job *task, const input_file *input, uint64_t
     if (large)
         pthread_mutex_lock(&pass->turnstile);
     const bool ok = task->bytes.data || is_inline_input(&pass->work->plan, input->path) ||
-                    load_bytes(task->worker, input->path, &task->bytes);
+                    load_found_file(task->worker, input->path, input->facts, &task->bytes);
     *footprint = palut_image_footprint(task->bytes);
     reserve(pass, *footprint);
     if (large)

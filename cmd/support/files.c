@@ -22,14 +22,18 @@ bool is_inline_box(const char *argument) {
            facts_of(argument).kind == MISSING;
 }
 
-bool load_bytes(worker *self, const char *path, palut_bytes *bytes) {
+bool load_found_file(worker *self, const char *path, file_facts facts, palut_bytes *bytes) {
     self->subject = is_standard_stream(path) ? "standard input" : path;
-    const bool ok = (facts_of(path).size < SCREENED_BYTES ||
-                     succeeded(self, palut_image_screen(self->context, path))) &&
-                    succeeded(self, palut_file_read(self->context, path, bytes));
+    const bool ok =
+        (facts.size < SCREENED_BYTES || succeeded(self, palut_image_screen(self->context, path))) &&
+        succeeded(self, palut_file_read(self->context, path, bytes));
     if (ok)
         remember_version(self, path, *bytes);
     return ok;
+}
+
+bool load_bytes(worker *self, const char *path, palut_bytes *bytes) {
+    return load_found_file(self, path, facts_of(path), bytes);
 }
 
 bool load_image(worker *self, const char *path, palut_image **image) {

@@ -3,6 +3,7 @@
 #ifndef PALUT_CMD_FILES_H
 #define PALUT_CMD_FILES_H
 
+#include "system.h"
 #include "targets.h"
 
 /* True if a palette argument gives its colours in place, and names no file. */
@@ -11,6 +12,8 @@ bool is_inline_palette(const char *argument);
 bool is_inline_box(const char *argument);
 
 bool load_bytes(worker *self, const char *path, palut_bytes *bytes);
+/* The same, sparing a look at a file whose facts are known. */
+bool load_found_file(worker *self, const char *path, file_facts facts, palut_bytes *bytes);
 bool load_image(worker *self, const char *path, palut_image **image);
 bool load_palette(worker *self, const char *argument, palut_palette **palette);
 

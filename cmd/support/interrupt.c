@@ -3,22 +3,37 @@
 #include "system.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
+
+enum { PATIENCE_SECONDS = 2 };
 
 static atomic_int writers;
 static atomic_int caught; /* the first signal's number */
-static atomic_bool held, leaving;
+static atomic_llong caught_at;
+static atomic_bool held, insisted, leaving;
 static void (*_Atomic last_act)(void);
+
+static bool must_stop(void) {
+    return caught && (!held || insisted);
+}
 
 /* Dying by the signal itself is what tells a shell or make to stop too. */
 static void stop_if_free(void) {
-    if (caught && writers == 0 && !held)
+    if (must_stop() && writers == 0)
         die_by_signal(caught);
 }
 
+/* A file in hand may take long, or be a pipe that never ends, so a person can insist. Programs
+ * such as timeout(1) send one signal twice at once, which is not that. */
 static void on_signal(int number) {
+    const long long now = time(NULL);
+    atomic_compare_exchange_strong(&caught_at, &(long long){0}, now);
     atomic_compare_exchange_strong(&caught, &(int){0}, number);
+    if (number == SIGINT && now - caught_at >= PATIENCE_SECONDS)
+        insisted = true;
     stop_if_free();
 }
 
@@ -28,7 +43,7 @@ void catch_signals(void) {
 
 void write_begin(void) {
     writers++;
-    if (!leaving && (!caught || held))
+    if (!leaving && !must_stop())
         return;
     write_end();
     for (;;)

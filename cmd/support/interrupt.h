@@ -11,7 +11,7 @@ void write_begin(void);
 void write_end(void);
 
 /* For a run that has work to account for. From here on a signal only sets is_interrupted, until
- * obey_signals ends the process by it. */
+ * obey_signals ends the process by it, or a later SIGINT insists. */
 void hold_signals(void);
 bool is_interrupted(void);
 void obey_signals(void);

@@ -65,6 +65,7 @@ batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
     if (variant_count)
         check_route(call, plan.inputs.count, has_stream(&plan.inputs));
     plan.outputs = new_array(plan.inputs.count, (variant_count + 1) * sizeof(char *));
+    plan.found = new_array(plan.inputs.count * variant_count, sizeof *plan.found);
     plan.files = new_array(plan.inputs.count, sizeof *plan.files);
 
     /* Overlaps are sought in the whole list, since other shards write to the same place. */
@@ -76,16 +77,19 @@ batch_plan make_plan(const invocation *call, worker *self, size_t variant_count,
             const input_file *input = &plan.inputs.files[i];
             char *output = output_path(self, input, variant_names ? variant_names[v] : NULL);
             plan.outputs[i * variant_count + v] = output;
+            const file_facts found = in_place ? input->facts : facts_of(output);
+            plan.found[i * variant_count + v] = found;
             if (!option_given(call, "output"))
-                note_use(&uses, (file_use){output, in_place ? input->facts : facts_of(output),
-                                           in_place ? IS_REPLACED : IS_WRITTEN, input->path});
+                note_use(&uses, (file_use){output, found, in_place ? IS_REPLACED : IS_WRITTEN,
+                                           input->path});
         }
     }
     for (size_t i = 0; i < plan.inputs.count; i++) {
         const input_file *input = &plan.inputs.files[i];
         note_use(&uses, (file_use){input->path, input->facts, IS_READ});
         if (input->in_shard)
-            plan.files[plan.count++] = (planned_file){input, plan.outputs + i * variant_count};
+            plan.files[plan.count++] = (planned_file){input, plan.outputs + i * variant_count,
+                                                      plan.found + i * variant_count};
     }
     refuse_overlaps(&uses);
     if (variant_count && !in_place && !option_given(call, "output-dir"))
@@ -101,6 +105,7 @@ void plan_free(batch_plan *plan) {
     for (size_t i = 0; i < plan->inputs.count * plan->variant_count; i++)
         free(plan->outputs[i]);
     free(plan->outputs);
+    free(plan->found);
     free(plan->files);
     input_list_free(&plan->inputs);
 }

@@ -6,12 +6,14 @@
 
 typedef struct planned_file {
     const input_file *input;
-    char **outputs; /* one for each variant */
+    char **outputs;          /* one for each variant */
+    const file_facts *found; /* what lay at each of them before the run */
 } planned_file;
 
 typedef struct batch_plan {
     input_list inputs;
     char **outputs;
+    file_facts *found;
     size_t variant_count; /* outputs per input; 0 if the batch only reads */
     planned_file *files;  /* what --shard leaves, in the order given */
     size_t count;

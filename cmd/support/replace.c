@@ -31,7 +31,7 @@ static size_t group_size = 1;
 static bool is_unchanged(const worker *self, const file_version *original) {
     const file_facts before = stat_file(original->path);
     uint64_t digest;
-    if (!digest_file(self, original->path, &digest) || digest != original->digest)
+    if (!digest_found_file(self, original->path, before, &digest) || digest != original->digest)
         return false;
     const file_facts after = stat_file(original->path);
     return after.inode == before.inode && after.modified == before.modified;

@@ -145,5 +145,7 @@ bool report_finish(void) {
                         state.warnings[i].text);
     if (fflush(report_stream()) == 0 && !ferror(stdout))
         return true;
-    return report_error(NULL, "cannot write standard output: %s", strerror(errno));
+    /* A closed pipe, whose signal was held, ends a program without a word. */
+    return !(is_interrupted() && errno == EPIPE) &&
+           report_error(NULL, "cannot write standard output: %s", strerror(errno));
 }

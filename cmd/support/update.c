@@ -116,28 +116,29 @@ static void note(updater *state, output_key key, uint64_t content) {
 }
 
 /* make counts on a target being no older than its sources once its rule has run. */
-static void keep_newer(const updater *state, output_key key) {
+static void keep_newer(const updater *state, output_key key, file_facts output) {
     const batch_plan *plan = state->plan;
     int64_t newest = state->recipes[key.variant].modified;
     for (size_t i = 0; i < (key.file ? 1 : plan->count); i++) {
         const file_facts input = (key.file ? key.file : &plan->files[i])->input->facts;
         newest = input.kind == REGULAR_FILE && input.modified > newest ? input.modified : newest;
     }
-    if (stat_file(path_of(state, key)).modified < newest && newest / 1000000000 <= time(NULL))
+    if (output.modified < newest && newest / 1000000000 <= time(NULL))
         touch_file(path_of(state, key));
 }
 
 bool update_is_current(updater *state, const worker *self, output_key key) {
     const char *output = path_of(state, key);
     const record_entry *entry = record_find(&state->known, name_of(state, output));
+    const file_facts facts = key.file ? key.file->found[key.variant] : stat_file(output);
     uint64_t content;
     if (!option_given(self->call, "update") || !state->recipes[key.variant].is_whole || !entry ||
-        entry->recipe != recipe_digest(state, key) || !digest_file(self, output, &content) ||
-        content != entry->content)
+        entry->recipe != recipe_digest(state, key) ||
+        !digest_found_file(self, output, facts, &content) || content != entry->content)
         return false;
     note(state, key, content);
     if (!option_given(self->call, "dry-run"))
-        keep_newer(state, key);
+        keep_newer(state, key, facts);
     return true;
 }
 

@@ -32,11 +32,15 @@ void forget_versions(worker *self) {
     self->versions = NULL;
 }
 
-bool digest_file(const worker *self, const char *path, uint64_t *digest) {
+bool digest_found_file(const worker *self, const char *path, file_facts facts, uint64_t *digest) {
     palut_bytes bytes = {0};
-    const bool ok = facts_of(path).kind == REGULAR_FILE &&
-                    palut_file_read(self->context, path, &bytes) == PALUT_OK;
+    const bool ok =
+        facts.kind == REGULAR_FILE && palut_file_read(self->context, path, &bytes) == PALUT_OK;
     *digest = digest_bytes(0, bytes);
     palut_bytes_free(&bytes);
     return ok;
+}
+
+bool digest_file(const worker *self, const char *path, uint64_t *digest) {
+    return digest_found_file(self, path, facts_of(path), digest);
 }

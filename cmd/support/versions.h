@@ -3,6 +3,7 @@
 #ifndef PALUT_CMD_VERSIONS_H
 #define PALUT_CMD_VERSIONS_H
 
+#include "system.h"
 #include "worker.h"
 
 typedef struct file_version {
@@ -18,5 +19,7 @@ void forget_versions(worker *self);
 
 /* Of a regular file as it is now. False, without a word, for any other or if it cannot be read. */
 bool digest_file(const worker *self, const char *path, uint64_t *digest);
+/* The same, sparing a look at a file whose facts are known. */
+bool digest_found_file(const worker *self, const char *path, file_facts facts, uint64_t *digest);
 
 #endif

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Whatever goes wrong, every target is whole, old or new, and no temporary file stays.
-# shellcheck disable=SC2154 # says sets output
+# shellcheck disable=SC2154 # says sets output and stderr
 
 load ../cli/helpers
 
@@ -134,6 +134,30 @@ changed() {
             <<<"$output"
         gives "" litter
     done
+}
+
+@test "a report into a closed pipe ends palut in silence, once the map is written" {
+    many
+    says 0 "" "$PYTHON" -c 'import os, subprocess, sys
+reader, writer = os.pipe()
+os.close(reader)
+print(subprocess.call(sys.argv[1:], stdout=writer))' "$PALUT" reorder-indices -b luma -i --map map -J art
+    [ "$output$stderr" = -13 ]
+    gives 40 grep -c '^#' map
+}
+
+@test "a later SIGINT does not wait for a file that never comes" {
+    many
+    mkfifo pipe
+    gives "None -2" "$PYTHON" -c 'import signal, subprocess, sys, time
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+child = subprocess.Popen(sys.argv[1:])
+with open("pipe", "wb"):
+    child.send_signal(signal.SIGINT)
+    time.sleep(2.1)
+    print(child.poll())
+    child.send_signal(signal.SIGINT)
+    print(child.wait(20))' "$PALUT" reorder-indices -j1 -J -d out one.png pipe
 }
 
 @test "after a signal, --update goes on where it stopped" {
