@@ -160,6 +160,11 @@ static bool match_file(job *task, void *user) {
 }
 
 static bool match_all(batch *work, worker *self, palut_match by, palut_matcher *matcher) {
+    const bool current = by == PALUT_MATCH_SHADES && batch_is_current(work);
+    if (option_given(work->call, "dry-run"))
+        return batch_preview(work);
+    if (current)
+        return batch_report(work);
     if (by == PALUT_MATCH_SHADES) {
         batch_run(work, study_file, matcher); /* a file that fails here fails the next pass too */
         self->subject = NULL;
@@ -186,8 +191,7 @@ static bool run(const invocation *call, worker *self) {
     const bool ok =
         load_palette(self, option_text(call, "palette"), &palette) &&
         succeeded(self, palut_matcher_new(self->context, palette, &choices, &matcher)) &&
-        (option_given(call, "dry-run") ? batch_preview(&work)
-                                       : match_all(&work, self, choices.by, matcher));
+        match_all(&work, self, choices.by, matcher);
     palut_matcher_free(matcher);
     palut_palette_free(palette);
     free(reserved);

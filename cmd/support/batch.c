@@ -89,6 +89,7 @@ static bool find_due_outputs(const batch *work, job *task, file_state *state) {
     free(state->due);
     task->outputs = state->due = new_array(work->plan.variant_count, sizeof *state->due);
     bool any = false;
+    state->spared = false;
     for (size_t v = 0; v < work->plan.variant_count; v++) {
         if (!update_is_current(work->updater, task->worker, (output_key){file, v, state->digest}))
             state->due[v] = file->outputs[v];
@@ -235,12 +236,16 @@ bool batch_run(batch *work, job_function *function, void *user) {
     return run_pass(work, function, user, false);
 }
 
+bool batch_report(batch *work) {
+    const bool pruned = !work->updater || update_finish(work->updater);
+    report_results(work);
+    return pruned && all_went_well(work);
+}
+
 bool batch_run_and_report(batch *work, job_function *function, void *user) {
     prepare_update(work);
-    bool ok = run_pass(work, function, user, true);
-    ok &= !work->updater || update_finish(work->updater);
-    report_results(work);
-    return ok;
+    run_pass(work, function, user, true);
+    return batch_report(work);
 }
 
 bool batch_preview(batch *work) {
@@ -263,7 +268,15 @@ bool batch_is_current(batch *work) {
     if (!option_given(work->call, "update") || !run_pass(work, NULL, NULL, false))
         return false;
     prepare_update(work);
-    return work->updater && update_is_current(work->updater, work->worker, (output_key){0});
+    if (!work->updater)
+        return false;
+    if (!work->plan.variant_count)
+        return update_is_current(work->updater, work->worker, (output_key){0});
+    bool current = run_pass(work, NULL, NULL, true);
+    for (size_t i = 0; current && i < work->plan.count; i++)
+        for (size_t v = 0; v < work->plan.variant_count; v++)
+            current &= !work->states[i].due[v];
+    return current;
 }
 
 void batch_note_output(batch *work) {

@@ -52,9 +52,11 @@ bool batch_failed(const batch *work, size_t index);
 /* Whether the last pass did every output: --shard, --update and a signal left none out. */
 bool batch_is_whole(const batch *work);
 
-/* For a batch that only reads, and whose one result goes to -o: whether --update finds nothing to
- * do, and the call to make once the command's worker has saved a whole result. */
+/* Whether --update finds nothing to do in a batch whose outputs each depend on every input. If so,
+ * one that writes images has only batch_report left to call. */
 bool batch_is_current(batch *work);
+bool batch_report(batch *work);
+/* For a batch that only reads, once the command's worker has saved its whole result to -o. */
 void batch_note_output(batch *work);
 
 /* Where the job prints its report for people. */

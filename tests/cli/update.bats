@@ -126,6 +126,24 @@ as_fresh() {
     gives 000080,0000ff png pixels out/b/a.png
 }
 
+@test "one mapping for the whole run follows every input" {
+    mkdir in
+    png make in/a.png 909090
+    png make in/b.png W
+    shades=(apply-palette --by shades -p '#808080,#a8a8a8' in)
+    as_fresh "${shades[@]}"
+    cp out/a.png before.png
+    png make in/b.png 787878,909090 909090,787878
+    as_fresh "${shades[@]}"
+    run ! cmp -s before.png out/a.png
+    rm in/b.png
+    palut "${shades[@]}" -u --prune -d out
+    cmp before.png out/a.png
+    palut "${shades[@]}" -u --prune -J -d out >report
+    gives '{"files":[],"failed":[],"pruned":[]}' jq -c . report
+    gives a.png listing out
+}
+
 @test "a file that needs no swap earns no warning when it is the only one due" {
     art
     swap -u -d out in
