@@ -92,7 +92,7 @@ static palut_status become_exact(palut_context *context, palut_lut *lut) {
 
 static palut_status name_family(palut_context *context, const palut_palette *members,
                                 palut_lut *lut) {
-    if (lut->ramps->from.spread)
+    if (lut->ramps->from.spread > 0)
         return fail(context, PALUT_ERROR_ARGUMENT,
                     "%s cannot go with %s when one colour is named, since that is its family",
                     term_for(context, "spread", "a spread"),
@@ -109,22 +109,22 @@ static palut_status keep_to(palut_context *context, const palut_palette *only, p
     return status == PALUT_OK ? become_exact(context, lut) : status;
 }
 
-palut_status palut_lut_adjust(palut_context *context, const palut_adjustment *change,
+palut_status palut_lut_adjust(palut_context *context, const palut_adjustment *adjustment,
                               double strength, palut_lut **lut) {
-    TRY(check_adjustment(context, change, strength));
+    TRY(check_adjustment(context, adjustment, strength));
     palut_lut *first = *lut;
     const bool is_family =
-        change->only && first && first->kind == LUT_RAMP && first->swap.sources.size == 1;
+        adjustment->only && first && first->kind == LUT_RAMP && first->swap.sources.size == 1;
     if (is_family)
-        TRY(name_family(context, change->only, first));
+        TRY(name_family(context, adjustment->only, first));
     const bool still_exact =
-        is_family || (first && first->kind == LUT_EXACT && !changes_colors(change));
+        is_family || (first && first->kind == LUT_EXACT && !changes_colors(adjustment));
     palut_lut *made;
     TRY(lut_new(context, &made));
     made->adjust.first = first;
     *lut = made;
-    TRY(follow(context, change, strength, made));
-    if (change->only && !is_family)
-        return keep_to(context, change->only, made);
+    TRY(follow(context, adjustment, strength, made));
+    if (adjustment->only && !is_family)
+        return keep_to(context, adjustment->only, made);
     return still_exact ? become_exact(context, made) : memo_share(context, made);
 }

@@ -145,18 +145,20 @@ static void adopt(painting *art, size_t lone) {
 /* The main colour is that of the middle pixel in lightness. The commonest is often a shadow. */
 static void list_ramp(const painting *art, size_t head, palut_ramp *ramp, palut_color *colors) {
     const shade *members[MOST_COLORS];
+    size_t count = 0;
     uint64_t pixels = 0;
     for (const shade *each = art->shades; each < art->shades + art->colors.size; each++) {
         if (each->head != head)
             continue;
-        size_t at = ramp->size++;
+        size_t at = count++;
         for (; at > 0 && members[at - 1]->color.l > each->color.l; at--)
             members[at] = members[at - 1];
         members[at] = each;
         pixels += each->pixels;
     }
+    ramp->size = count;
     uint64_t darker = 0;
-    for (size_t i = 0; i < ramp->size; darker += members[i++]->pixels) {
+    for (size_t i = 0; i < count; darker += members[i++]->pixels) {
         colors[i] = color_opaque(color_unpack(art->colors.colors[members[i] - art->shades]));
         if (2 * darker <= pixels)
             ramp->main = colors[i];

@@ -34,7 +34,7 @@ double colorfulness(oklch color) {
 static double by_hue(const family *kin, oklch color) {
     const oklch head = kin->head;
     const double turn = hue_turn(head.h, color.h);
-    if (kin->spread)
+    if (kin->spread > 0)
         return kin->spread < 360 ? rise(fabs(turn), kin->spread / 2, kin->spread * 0.4) : 1;
     const double way = color.l > head.l ? turn_to_light(head.h) : turn_to_shadow(head.h);
     const double steps = rise(fabs(color.l - head.l), 0, LIGHTNESS_STEP);
