@@ -1,6 +1,7 @@
 /* From a chain of LUTs to one file. */
 #include "core/parallel.h"
 #include "lut/formats/variants.h"
+#include "lut/lines.h"
 #include "lut/pins.h"
 #include "palette/palette.h"
 
@@ -159,12 +160,12 @@ static palut_status write_chain(palut_context *context, lut_chain chain, color_s
     TRY(pins_of_chain(context, chain, pins));
     TRY(plan_file(context, chain, pins, options, info));
     /* With a node for each 8-bit colour, a rule needs no table; and swaps in turn are one swap. */
-    const bool is_full = info->size == MAX_NODES && info->width && info->depth == 8;
-    if (is_full && leading_swaps(chain) == chain.count) {
+    const bool is_full = info->size == MAX_NODES && info->width;
+    if (is_full && info->depth == 8 && leading_swaps(chain) == chain.count) {
         TRY(swap_index(context, pins));
         return picture_write_swap(context, pins, info, bytes);
     }
-    if (is_full && chain.count == 1 && lut_has_kernel(chain.links[0]))
+    if (is_full && chain.count == 1 && lines_can_make(chain.links[0], info->depth))
         return picture_write_rule(context, chain.links[0], info, bytes);
     warn_of_resampling(context, chain, info->size);
     warn_of_other_readers(context, info);

@@ -3,6 +3,7 @@
 #include "lut/radial.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Keeps a pull finite at its centre. */
 #define PULL_FLOOR 1e-4F
@@ -17,8 +18,9 @@ ALWAYS_INLINE float square_aside(const radial_center *center, const radial_block
 /* `asides`, if given, has each centre's square_aside for the whole block. */
 ALWAYS_INLINE void sum_step(const radial_field *field, radial_block *block, size_t first,
                             bool pulls, const float *asides) {
-    float sums[3][RADIAL_STEP] = {0};
-    float totals[RADIAL_STEP] = {0};
+    float sums[RADIAL_SUMS][RADIAL_STEP] = {0};
+    for (size_t sum = 0; block->begun && sum < RADIAL_SUMS; sum++)
+        memcpy(sums[sum], block->begun->of[sum] + first, sizeof sums[sum]);
     for (size_t k = 0; k < field->count; k++) {
         const radial_center *center = &field->centers[k];
         for (size_t i = 0; i < RADIAL_STEP; i++) {
@@ -29,14 +31,17 @@ ALWAYS_INLINE void sum_step(const radial_field *field, radial_block *block, size
             sums[0][i] += weight * center->value[0];
             sums[1][i] += weight * center->value[1];
             sums[2][i] += weight * center->value[2];
-            totals[i] += weight;
+            if (pulls)
+                sums[3][i] += weight;
         }
     }
-    for (size_t c = 0; c < 3; c++) {
+    for (size_t sum = 0; block->unfinished && sum < RADIAL_SUMS; sum++)
+        memcpy(block->unfinished->of[sum] + first, sums[sum], sizeof sums[sum]);
+    for (size_t c = 0; !block->unfinished && c < 3; c++) {
         const float shift = field->shift[c];
         float *levels = block->channel[c] + first;
         for (size_t i = 0; i < RADIAL_STEP; i++) {
-            const float level = pulls ? sums[c][i] / totals[i] : levels[i] + shift + sums[c][i];
+            const float level = pulls ? sums[c][i] / sums[3][i] : levels[i] + shift + sums[c][i];
             const float raised = level > 0 ? level : 0;
             levels[i] = raised < 255 ? raised : 255;
         }

@@ -85,17 +85,25 @@ static void add_anchor(radial_field *field, float level) {
 }
 
 /* Solves `count` equations in place; each row is followed by its three right-hand sides, which
- * become the answers. The matrix is definite, so no pivot is zero and none need be sought. */
+ * become the answers. The matrix is definite, so no pivot is zero and none need be sought. It is
+ * symmetric too, so only its upper half is worked on. */
 static void eliminate(double *rows, size_t count) {
     const size_t width = count + 3;
     for (size_t pivot = 0; pivot < count; pivot++) {
-        double *lead = rows + pivot * width;
-        for (size_t i = width; i-- > pivot;)
-            lead[i] /= lead[pivot];
-        for (double *row = rows; row < rows + count * width; row += width) {
-            const double factor = row[pivot];
-            for (size_t i = pivot; row != lead && i < width; i++)
+        const double *lead = rows + pivot * width;
+        for (size_t below = pivot + 1; below < count; below++) {
+            double *row = rows + below * width;
+            const double factor = lead[below] / lead[pivot];
+            for (size_t i = below; i < width; i++)
                 row[i] -= factor * lead[i];
+        }
+    }
+    for (size_t pivot = count; pivot-- > 0;) {
+        double *row = rows + pivot * width;
+        for (size_t side = count; side < width; side++) {
+            for (size_t later = pivot + 1; later < count; later++)
+                row[side] -= row[later] * rows[later * width + side];
+            row[side] /= row[pivot];
         }
     }
 }
@@ -178,16 +186,22 @@ static uint32_t round_level(float level) {
     return (uint32_t)((int32_t)(2 * level) + 1) / 2;
 }
 
-void smooth_paint_line(const radial_field *field, uint32_t g, uint32_t b, uint8_t *line) {
-    radial_block block;
-    block.count = RADIAL_COLORS;
-    block.one_line = true;
+static void sum_line(const radial_field *field, uint32_t g, uint32_t b, radial_block *block) {
     for (int32_t r = 0; r < RADIAL_COLORS; r++) {
-        block.channel[0][r] = (float)r;
-        block.channel[1][r] = (float)g;
-        block.channel[2][r] = (float)b;
+        block->channel[0][r] = (float)r;
+        block->channel[1][r] = (float)g;
+        block->channel[2][r] = (float)b;
     }
-    BEST_KERNEL(radial_sum)(field, &block);
+    BEST_KERNEL(radial_sum)(field, block);
+}
+
+void smooth_paint_line(const radial_field *field, const patchwork *patches, uint32_t g, uint32_t b,
+                       uint8_t *line) {
+    radial_block block = {.count = RADIAL_COLORS, .one_line = true};
+    if (patches)
+        patchwork_sum_line(patches, g, b, &block);
+    else
+        sum_line(field, g, b, &block);
     /* Packing first lets the rounding run in vectors. */
     uint32_t packed[RADIAL_COLORS];
     for (size_t r = 0; r < RADIAL_COLORS; r++)

@@ -2,7 +2,7 @@
 #ifndef PALUT_LUT_SMOOTH_H
 #define PALUT_LUT_SMOOTH_H
 
-#include "lut/radial.h"
+#include "lut/patches.h"
 #include "lut/swap.h"
 #include "lut/table.h"
 
@@ -13,7 +13,8 @@ palut_status smooth_fit(palut_context *context, const color_swap *swap, bool pul
 void smooth_map(const radial_field *field, const color_swap *swap, real_color *colors,
                 size_t count);
 /* Writes r, g, b for what the field makes of each of the 256 colours with that green and blue.
- * Named colours that share a centre are left for the caller to set. */
-void smooth_paint_line(const radial_field *field, uint32_t g, uint32_t b, uint8_t *line);
+ * Named colours that share a centre are left for the caller to set. `patches` may be NULL. */
+void smooth_paint_line(const radial_field *field, const patchwork *patches, uint32_t g, uint32_t b,
+                       uint8_t *line);
 
 #endif

@@ -8,23 +8,30 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SNAP_COLORS = 256, SNAP_MAX_ENTRIES = 1024, SNAP_IN_DOUBT = -1 };
+enum { SNAP_COLORS = 256, SNAP_STEP = 8, SNAP_IN_DOUBT = -1 };
 
-/* The squared distance from a colour, less a part that all entries share, is `base` plus the dot
- * product of `slope` and the colour's coordinates. */
+/* A named colour, where the metric puts it. */
 typedef struct snap_entry {
-    float slope[3], base;
+    float at[3];
 } snap_entry;
 
-/* The coordinates of colour i are red[axis][i] + rest[axis], from 0 to 1, or their cube roots. */
+/* The entries that may be nearest to some colours, by rising index. */
+typedef struct snap_shortlist {
+    int32_t *members;
+    size_t count;
+} snap_shortlist;
+
+/* Colour i is at red[axis][i] + rest[axis] or, with `takes_roots`, at the cube roots of those
+ * through `matrix`. Each SNAP_STEP colours share one of `shortlists`. */
 typedef struct snap_line {
-    float red[3][SNAP_COLORS], rest[3];
+    float red[3][SNAP_COLORS], rest[3], matrix[3][3];
     bool takes_roots;
+    const snap_entry *entries;
+    const snap_shortlist *shortlists;
 } snap_line;
 
 /* Gives each colour the index of its nearest entry, or SNAP_IN_DOUBT. */
-typedef void snap_kernel(const snap_entry *entries, size_t count, const snap_line *line,
-                         int32_t *winners);
+typedef void snap_kernel(const snap_line *line, int32_t *winners);
 snap_kernel snap_scan_portable, snap_scan_avx2, snap_scan_neon;
 
 #endif

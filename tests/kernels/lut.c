@@ -2,6 +2,7 @@
 #include "lut/grade.c"     // NOLINT(bugprone-suspicious-include)
 #include "lut/radial.c"    // NOLINT(bugprone-suspicious-include)
 #include "lut/snap_scan.c" // NOLINT(bugprone-suspicious-include)
+#include "lut/sweep.c"     // NOLINT(bugprone-suspicious-include)
 
 #include <stdio.h>
 
@@ -10,6 +11,17 @@ enum { MOST_VALUES = 3 * MOST_NODES * MOST_NODES * MOST_NODES + 1 };
 
 static float random_unit(uint64_t *seed) {
     return (float)random_below(seed, 1000003) / 1000003;
+}
+
+static bool sweeps_differ(uint64_t *seed, const grading *grade) {
+    const uint32_t g = random_below(seed, 256);
+    const uint32_t b = random_below(seed, 256);
+    const bool wide = random_below(seed, 2);
+    uint8_t expected[6 * 256] = {0};
+    uint8_t found[6 * 256] = {0};
+    sweep_line_portable(grade, g, b, wide, expected);
+    (BEST_KERNEL(sweep_line))(grade, g, b, wide, found);
+    return memcmp(expected, found, sizeof found) != 0;
 }
 
 static bool grades_differ(uint64_t *seed, size_t round) {
@@ -30,6 +42,8 @@ static bool grades_differ(uint64_t *seed, size_t round) {
         for (int sample = 0; sample < 256; sample++)
             grade.places[c][sample] =
                 place_on_axis(grade.nodes.size, grade.interp, c, sample / 255.0);
+    if (grade.interp == PALUT_INTERP_TETRAHEDRAL && sweeps_differ(seed, &grade))
+        return true;
     const size_t pixel_bytes = 3 + round / 18 % 2;
     uint8_t expected[4 * PIXELS];
     uint8_t found[4 * PIXELS];
@@ -67,21 +81,26 @@ static bool radial_sums_differ(uint64_t *seed, size_t round) {
 
 static bool snap_scans_differ(uint64_t *seed, size_t round) {
     snap_entry entries[MOST_CENTERS];
-    snap_line line = {.takes_roots = round % 2};
+    int32_t members[MOST_CENTERS];
+    snap_shortlist shortlists[SNAP_COLORS / SNAP_STEP];
+    snap_line line = {.takes_roots = round % 2, .entries = entries, .shortlists = shortlists};
     for (size_t axis = 0; axis < 3; axis++) {
         line.rest[axis] = random_unit(seed) / 2;
         for (size_t i = 0; i < SNAP_COLORS; i++)
             line.red[axis][i] = random_unit(seed) / 2;
-        for (size_t k = 0; k < MOST_CENTERS; k++) {
-            entries[k].slope[axis] = -random_unit(seed);
-            entries[k].base = random_unit(seed) / 4;
+        for (size_t root = 0; root < 3; root++)
+            line.matrix[axis][root] = random_unit(seed) / 2;
+        for (int32_t k = 0; k < MOST_CENTERS; k++) {
+            entries[k].at[axis] = k % 9 == 8 ? entries[k - 1].at[axis] : random_unit(seed);
+            members[k] = k;
         }
     }
-    const size_t count = 1 + random_below(seed, MOST_CENTERS);
+    for (size_t i = 0; i < SNAP_COLORS / SNAP_STEP; i++)
+        shortlists[i] = (snap_shortlist){members, 1 + random_below(seed, MOST_CENTERS)};
     int32_t expected[SNAP_COLORS];
     int32_t found[SNAP_COLORS];
-    snap_scan_portable(entries, count, &line, expected);
-    (BEST_KERNEL(snap_scan))(entries, count, &line, found);
+    snap_scan_portable(&line, expected);
+    (BEST_KERNEL(snap_scan))(&line, found);
     return memcmp(expected, found, sizeof found) != 0;
 }
 
@@ -93,6 +112,6 @@ int main(void) {
         differences += radial_sums_differ(&seed, round);
         differences += snap_scans_differ(&seed, round);
     }
-    printf("lut: %zu differences in %d rounds of three kernels\n", differences, ROUNDS);
+    printf("lut: %zu differences in %d rounds of four kernels\n", differences, ROUNDS);
     return differences != 0;
 }

@@ -3,7 +3,7 @@
 #include "core/color.h"
 #include "core/endian.h"
 #include "image/image.h"
-#include "lut/lut.h"
+#include "lut/lines.h"
 #include "lut/packed.h"
 
 static palut_image *noise(palut_context *context, uint64_t *seed, uint32_t width, uint32_t height,
@@ -134,23 +134,102 @@ static void a_swap_changes_the_named_colors_only(void **state) {
     palut_lut_free(lut);
 }
 
+/* The first round is the darkest line, where Oklab bends most. */
+static void check_snapped_lines(palut_context *context, uint64_t *seed, const palut_lut *lut) {
+    line_maker *maker;
+    assert_ok(lines_new(context, lut, 8, &maker));
+    for (size_t round = 0; round < 200; round++) {
+        const uint32_t g = random_below(seed, (uint32_t)min_size(1 + 2 * round, 256));
+        const uint32_t b = random_below(seed, (uint32_t)min_size(1 + 2 * round, 256));
+        uint8_t line[3 * 256];
+        lines_paint(maker, g, b, line);
+        for (uint32_t r = 0; r < 256; r++)
+            assert_int_equal(load_rgb(line + 3 * r),
+                             snap_color(&lut->snap, &lut->swap, r | g << 8 | b << 16));
+    }
+    lines_free(maker);
+}
+
 static void whole_lines_snap_as_single_colors_do(void **state) {
     uint64_t seed = 3;
-    const size_t counts[] = {1, 2, 32, 300, SNAP_MAX_ENTRIES, SNAP_MAX_ENTRIES + 1};
+    const size_t counts[] = {1, 2, 300, 3000};
     for (size_t i = 0; i < 4 * COUNT_OF(counts); i++) {
         palut_context_set(*state, PALUT_SET_METRIC, i & 1);
         palut_lut *lut =
             random_lut(*state, &seed, counts[i / 4], i & 2 ? 16 : 1, PALUT_SWAP_NEAREST);
-        for (size_t round = 0; round < 100; round++) {
-            const uint32_t g = round ? random_below(&seed, 256) : 0;
-            const uint32_t b = round ? random_below(&seed, 256) : 0;
-            uint8_t line[3 * 256];
-            snap_paint_line(&lut->snap, &lut->swap, g, b, line);
-            for (uint32_t r = 0; r < 256; r++)
-                assert_int_equal(load_rgb(line + 3 * r),
-                                 snap_color(&lut->snap, &lut->swap, r | g << 8 | b << 16));
-        }
+        check_snapped_lines(*state, &seed, lut);
         palut_lut_free(lut);
+    }
+}
+
+/* The partners are at random, which makes the field as rough as one can be. */
+static void lines_of_many_centers_are_within_a_level_of_single_colors(void **state) {
+    uint64_t seed = 5;
+    for (size_t pulls = 0; pulls < 2; pulls++) {
+        palut_lut *lut = random_lut(*state, &seed, pulls ? 300 : 1100, 1, PALUT_SWAP_EXACT);
+        assert_ok(lut_set_mode(*state, lut, PALUT_SWAP_SMOOTH, pulls));
+        line_maker *maker;
+        assert_ok(lines_new(*state, lut, 8, &maker));
+        size_t differences = 0;
+        for (size_t k = 0; k < 100; k++) {
+            const uint32_t source = lut->swap.sources.colors[k];
+            uint8_t line[3 * 256];
+            lines_paint(maker, source >> 8 & 255, source >> 16, line);
+            assert_int_equal(load_rgb(line + 3 * (source & 255)), swap_partner(&lut->swap, k));
+            real_color colors[256];
+            for (uint32_t r = 0; r < 256; r++)
+                colors[r] = packed_to_real((source & ~255U) | r);
+            smooth_map(&lut->field, &lut->swap, colors, 256);
+            for (size_t at = 0; at < sizeof line; at++) {
+                const int gap =
+                    abs(line[at] - (int)round_to_level(colors[at / 3].rgb[at % 3], 255));
+                assert_in_range(gap, 0, 1);
+                differences += gap;
+            }
+        }
+        assert_in_range(differences, 0, 3 * 3 * 256); /* 3% */
+        lines_free(maker);
+        palut_lut_free(lut);
+    }
+}
+
+static void check_swept_lines(palut_context *context, uint64_t *seed, const palut_image *column,
+                              uint8_t depth) {
+    palut_bytes png;
+    palut_lut *lut;
+    line_maker *maker;
+    palut_image *colors = noise(context, seed, 256, 1, PALUT_PIXEL_RGB, depth);
+    palut_image *line = noise(context, seed, 256, 1, PALUT_PIXEL_RGB, depth);
+    assert_ok(palut_image_encode(context, column, &png));
+    const palut_lut_decode_options options = {.layout = PALUT_LUT_COLUMN};
+    assert_ok(palut_lut_decode(context, png, &options, &lut));
+    assert_ok(lines_new(context, lut, depth, &maker));
+    for (uint32_t round = 0; round < 40; round++) {
+        const uint8_t g = round < 4 ? round % 2 * 255 : random_bits(seed);
+        const uint8_t b = round < 4 ? round / 2 * 255 : round % 8 ? random_bits(seed) : g;
+        for (size_t at = 0; at < 3 * 256; at++)
+            memset(colors->samples + at * depth / 8, (uint8_t[]){at / 3, g, b}[at % 3], depth / 8);
+        lines_paint(maker, g, b, line->samples);
+        for (size_t at = 0; at < 3 * 256; at++)
+            assert_int_equal(sample_at(line, at), exact_result(column, PALUT_INTERP_TETRAHEDRAL,
+                                                               colors, at / 3, at % 3));
+    }
+    lines_free(maker);
+    palut_lut_free(lut);
+    palut_bytes_free(&png);
+    palut_image_free(line);
+    palut_image_free(colors);
+}
+
+static void lines_of_a_table_are_correctly_rounded(void **state) {
+    uint64_t seed = 6;
+    const uint32_t sizes[] = {2, 5, 18, 32};
+    for (size_t i = 0; i < 4 * COUNT_OF(sizes); i++) {
+        const uint32_t size = sizes[i / 4];
+        palut_image *column =
+            noise(*state, &seed, size, size * size, PALUT_PIXEL_RGB, i & 1 ? 16 : 8);
+        check_swept_lines(*state, &seed, column, i & 2 ? 16 : 8);
+        palut_image_free(column);
     }
 }
 
@@ -163,7 +242,7 @@ static void a_smooth_field_meets_the_named_colors_without_a_jump(void **state) {
         for (size_t k = 0; k < counts[i]; k++) {
             const uint32_t source = lut->swap.sources.colors[k];
             uint8_t line[3 * 256];
-            smooth_paint_line(&lut->field, source >> 8 & 255, source >> 16, line);
+            smooth_paint_line(&lut->field, NULL, source >> 8 & 255, source >> 16, line);
             assert_int_equal(load_rgb(line + 3 * (source & 255)), swap_partner(&lut->swap, k));
             for (size_t at = 3; at < sizeof line; at++)
                 assert_in_range(abs(line[at] - line[at - 3]), 0, 16);
@@ -219,6 +298,8 @@ int main(void) {
         context_test(interpolation_is_correctly_rounded),
         context_test(a_swap_changes_the_named_colors_only),
         context_test(whole_lines_snap_as_single_colors_do),
+        context_test(lines_of_many_centers_are_within_a_level_of_single_colors),
+        context_test(lines_of_a_table_are_correctly_rounded),
         context_test(a_smooth_field_meets_the_named_colors_without_a_jump),
         context_test(only_luts_are_identified),
     };

@@ -55,8 +55,8 @@ palut_status picture_read(palut_context *context, palut_bytes file,
 typedef palut_status lut_writer(palut_context *context, const lattice *nodes,
                                 const palut_lut_info *info, palut_bytes *bytes);
 lut_writer cube_write, threedl_write, picture_write;
-/* These two are for 256 nodes of 8 bits. The LUT must be nearest or smooth, and the swap indexed.
- */
+/* These two are for 256 nodes. The LUT must pass lines_can_make; the swap must be indexed, and its
+ * file of 8 bits. */
 palut_status picture_write_rule(palut_context *context, const palut_lut *lut,
                                 const palut_lut_info *info, palut_bytes *bytes);
 palut_status picture_write_swap(palut_context *context, const color_swap *swap,

@@ -4,6 +4,7 @@
 #include "image/pixels.h"
 #include "lut/formats/detect.h"
 #include "lut/formats/variants.h"
+#include "lut/lines.h"
 #include "lut/packed.h"
 
 #include <string.h>
@@ -13,11 +14,11 @@ enum { PAIR_BYTES = 6 };
 
 typedef struct lut_painter {
     lut_grid grid;
+    uint8_t depth;
     /* One of these three is set. */
     const lattice *nodes;
     const color_swap *swap;
-    const palut_lut *rule;
-    const bool *named_lines; /* with a rule: by b and g, whether the line holds a named colour */
+    const line_maker *lines;
 } lut_painter;
 
 static palut_lut_info describe(palut_lut_layout layout, const lut_grid *grid, uint8_t depth,
@@ -156,20 +157,6 @@ palut_lut_info palut_lut_identify_image(const palut_image *image) {
     return info;
 }
 
-static void paint_by_rule(const lut_painter *painter, lut_line line, uint8_t *out) {
-    const palut_lut *lut = painter->rule;
-    if (lut->kind == LUT_NEAREST)
-        snap_paint_line(&lut->snap, &lut->swap, line.g, line.b, out);
-    else
-        smooth_paint_line(&lut->field, line.g, line.b, out);
-    const uint32_t number = line.b << 8 | line.g;
-    for (uint32_t r = 0; painter->named_lines[number] && r < MAX_NODES; r++) {
-        const uint32_t named = color_set_find(&lut->swap.sources, number << 8 | r);
-        if (named != NO_INDEX)
-            store_rgb(out + 3 * r, swap_partner(&lut->swap, named));
-    }
-}
-
 static void paint_row(const void *state, uint32_t y, uint8_t *row) {
     const lut_painter *painter = state;
     const lattice *nodes = painter->nodes;
@@ -178,8 +165,8 @@ static void paint_row(const void *state, uint32_t y, uint8_t *row) {
         const lut_line line = grid_line_at(&painter->grid, place, y);
         if (painter->swap) {
             swap_paint_line(painter->swap, line.g, line.b, row + place * values);
-        } else if (painter->rule) {
-            paint_by_rule(painter, line, row + place * values);
+        } else if (painter->lines) {
+            lines_paint(painter->lines, line.g, line.b, row + place * values * painter->depth / 8);
         } else if (nodes->kind == NODES_8) {
             memcpy(row + place * values,
                    (const uint8_t *)nodes->values + line_offset(nodes, line.g, line.b), values);
@@ -195,6 +182,7 @@ static void paint_row(const void *state, uint32_t y, uint8_t *row) {
 static palut_status write_painted(palut_context *context, lut_painter painter, palut_bytes record,
                                   const palut_lut_info *info, palut_bytes *bytes) {
     grid_of(info->layout, info->size, &painter.grid);
+    painter.depth = info->depth;
     const label_text label = label_format(info);
     const painting picture = {.width = info->width,
                               .height = info->height,
@@ -215,11 +203,13 @@ palut_status picture_write(palut_context *context, const lattice *nodes, const p
 
 palut_status picture_write_rule(palut_context *context, const palut_lut *lut,
                                 const palut_lut_info *info, palut_bytes *bytes) {
-    bool named_lines[MAX_NODES * MAX_NODES] = {false};
-    for (size_t i = 0; i < lut->swap.sources.size; i++)
-        named_lines[lut->swap.sources.colors[i] >> 8] = true;
-    return write_painted(context, (lut_painter){.rule = lut, .named_lines = named_lines},
-                         (palut_bytes){0}, info, bytes);
+    line_maker *lines;
+    palut_status status = lines_new(context, lut, info->depth, &lines);
+    if (status == PALUT_OK)
+        status =
+            write_painted(context, (lut_painter){.lines = lines}, (palut_bytes){0}, info, bytes);
+    lines_free(lines);
+    return status;
 }
 
 /* Colours that are their own partners are recorded too: a smaller LUT must keep them exact. */
