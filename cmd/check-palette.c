@@ -10,6 +10,7 @@ static const option_row options[] = {
     {"palette", 'p', TAKES_PALETTE, "PALETTE", "the colours that are allowed", .required = true},
     {"alpha", 'a', TAKES_NOTHING, NULL, "a pixel's alpha must match too"},
     {"mark", 0, TAKES_TARGET, "FILE", "write the one input with its strays highlighted"},
+    {"output-dir", 'd', TAKES_DIRECTORY, "DIR", "write every input, so marked, under DIR"},
     OPTION_JSON,
     OPTIONS_BATCH,
     OPTIONS_END,
@@ -29,8 +30,12 @@ static void print_stray(FILE *out, const char *input, const palut_stray *stray, 
     fprintf(out, " (entry %zu)\n", stray->nearest_index);
 }
 
+static const char *output_of(const job *task) {
+    return task->batch->plan.variant_count ? task->outputs[0] : NULL;
+}
+
 static void record_strays(job *task, palut_strays strays) {
-    json_writer *json = job_open_record(task, NULL);
+    json_writer *json = job_open_record(task, output_of(task));
     json_open_array(json, "strays", JSON_INDENTED);
     for (const palut_stray *stray = strays.items; stray < strays.items + strays.count; stray++) {
         json_open_object(json, NULL);
@@ -73,9 +78,9 @@ static bool check_file(job *task, void *user) {
         record_strays(task, strays);
     else if (ok)
         print_strays(task, image, strays);
-    if (ok && mark)
+    if (ok && (mark || output_of(task)))
         ok = succeeded(self, palut_image_mark(self->context, image, strays, alpha)) &&
-             save_image(self, mark, image);
+             (mark ? save_image(self, mark, image) : job_save(task, 0, image));
     if (strays.count)
         state->found = true;
     palut_strays_free(&strays);
@@ -93,12 +98,14 @@ static void check_mark_target(const batch *work, const char *mark) {
     if (is_standard_stream(mark))
         usage_error("--mark and the report cannot both go to standard output");
     if (work->plan.inputs.count > 1)
-        usage_error("--mark shows one input, and there are %zu", work->plan.inputs.count);
+        usage_error("--mark shows one input, and there are %zu; -d DIR marks them all",
+                    work->plan.inputs.count);
     check_image_target(work->call, mark);
 }
 
 static bool run(const invocation *call, worker *self) {
-    batch work = batch_open(call, self, 0, NULL);
+    refuse_together(call, "mark", "output-dir");
+    batch work = batch_open(call, self, option_given(call, "output-dir") ? 1 : 0, NULL);
     if (option_given(call, "mark"))
         check_mark_target(&work, option_text(call, "mark"));
     palut_palette *palette = NULL;

@@ -52,6 +52,23 @@ assert json.loads(sys.argv[1]) == {"files": [{"input": "0.png", "strays": []},
     says 2 "both an input and an output" check --mark in.png in.png
 }
 
+@test "-d marks a whole batch, and reports as without it" {
+    mkdir -p art/deep
+    png make art/good.png K
+    png make art/deep/bad.png K,fe0000
+    run -1 check -d marked art
+    [ "$output" = "$(check art)" ]
+    gives 202020,ff00ff png pixels marked/deep/bad.png
+    gives 202020 png pixels marked/good.png
+    run -1 check --json -d marked art
+    gives "marked/deep/bad.png marked/good.png" jq -r '.files[].output' <<<"$output"
+    run -0 check --dry-run -d unmade art/good.png
+    [[ $output == "art/good.png -> unmade/good.png" && ! -e unmade ]]
+    says 2 "--mark cannot go with --output-dir" check --mark one.png -d marked art/good.png
+    says 2 "both an input and an output" check -d art art/good.png
+    gives 000000 png pixels art/good.png
+}
+
 @test "a file that cannot be read fails the check, and an empty list passes it" {
     echo text >bad.png
     says 1 "bad.png: not a PNG" check bad.png
