@@ -1,5 +1,6 @@
 #include "support/allocate.h"
 #include "support/batch.h"
+#include "support/color_counts.h"
 #include "support/commands.h"
 #include "support/palette_output.h"
 #include "support/paths.h"
@@ -13,6 +14,10 @@ static const option_row options[] = {
     {"alpha", 'a', TAKES_NOTHING, NULL, "tell colours apart by alpha too"},
     {"colors", 'c', TAKES_INTEGER, "N", "the best palette of at most N entries; implies --alpha", 1,
      1 << 24},
+    OPTION_BITS,
+    {"merge", 0, TAKES_INTEGER, "N", "colours within N levels become the commonest of them", 0,
+     255},
+    {"counts", 0, TAKES_NOTHING, NULL, "print each colour's pixels and files"},
     {"table", 0, TAKES_NOTHING, NULL, "give each PNG's own palette, as stored"},
     OPTIONS_PALETTE_OUTPUT,
     {"in-place", 'i', TAKES_NOTHING, NULL, "replace the file given to --base"},
@@ -49,20 +54,36 @@ static bool count_file(job *task, void *tally) {
     return ok;
 }
 
+static bool report_counts(const batch *work, worker *self, const palut_tally *tally,
+                          const palut_extract_options *choices, const palut_palette *palette) {
+    palut_color_counts counts;
+    if (!succeeded(self, palut_tally_count(self->context, tally, choices, &counts)))
+        return false;
+    print_color_counts(work, counts, palette);
+    palut_color_counts_free(&counts);
+    return true;
+}
+
 /* These two leave `palette` NULL on a failure of their own, but not for one bad input. */
 static bool gather_colors(batch *work, worker *self, const palut_palette *base,
                           palut_palette **palette) {
     const invocation *call = work->call;
     const palut_extract_options choices = {.sort = option_choice(call, "sort", PALUT_SORT_FIRST),
                                            .base = base,
-                                           .colors = option_integer(call, "colors", 0)};
+                                           .colors = option_integer(call, "colors", 0),
+                                           .merge = (uint8_t)option_integer(call, "merge", 0),
+                                           .bits = option_choice(call, "bits", PALUT_BITS_888)};
     const bool alpha = option_given(call, "alpha") || choices.colors;
     palut_tally *tally;
     self->subject = NULL;
     if (!succeeded(self, palut_tally_new(self->context, alpha, &tally)))
         return false;
+    if (option_given(call, "counts"))
+        palut_tally_keep_ranks(tally);
     bool ok = batch_run(work, count_file, tally);
     ok = succeeded(self, palut_tally_extract(self->context, tally, &choices, palette)) && ok;
+    if (*palette && option_given(call, "counts"))
+        ok &= report_counts(work, self, tally, &choices, *palette);
     palut_tally_free(tally);
     return ok;
 }
@@ -127,17 +148,23 @@ static bool changes_base(const invocation *call, const palut_palette *base, cons
                   size * sizeof(palut_color)) != 0;
 }
 
+static bool save(const invocation *call, worker *self, const char *path, const char *format,
+                 palut_palette *palette) {
+    return option_given(call, "counts") ? save_palette_only(call, self, path, format, palette)
+                                        : save_palette(call, self, path, format, palette);
+}
+
 static bool replace_base(const invocation *call, worker *self, const palut_palette *base,
                          const char *format, palut_palette *palette) {
     const char *path = option_text(call, "base");
     const palut_palette_info info = palut_palette_describe(base);
     if (!changes_base(call, base, format, palette))
-        return !option_given(call, "json") || save_palette(call, self, NULL, format, palette);
+        return !option_given(call, "json") || save(call, self, NULL, format, palette);
     if (info.left_out)
         report_warning(path, "rewriting it loses its %s; -o FILE would keep the original",
                        info.left_out);
     palut_context_set(self->context, PALUT_SET_SWATCH, info.swatch);
-    return save_palette(call, self, path, format, palette);
+    return save(call, self, path, format, palette);
 }
 
 static bool extract(batch *work, worker *self, const char *format) {
@@ -157,7 +184,7 @@ static bool extract(batch *work, worker *self, const char *format) {
     if (ok || (palette && !option_given(call, "update") &&
                palut_palette_size(palette) > (base ? palut_palette_size(base) : 0)))
         ok &= in_place ? replace_base(call, self, base, format, palette)
-                       : save_palette(call, self, option_text(call, "output"), format, palette);
+                       : save(call, self, option_text(call, "output"), format, palette);
     if (ok)
         batch_note_output(work);
     palut_palette_free(palette);
@@ -165,15 +192,28 @@ static bool extract(batch *work, worker *self, const char *format) {
     return ok;
 }
 
-static bool run(const invocation *call, worker *self) {
-    refuse_together(call, "table", "sort");
-    refuse_together(call, "table", "base");
-    refuse_together(call, "table", "colors");
-    refuse_together(call, "shard", "colors");
-    refuse_together(call, "shard", "in-place");
-    refuse_together(call, "in-place", "output");
+static void refuse_contradictions(const invocation *call) {
+    static const char *const clashes[][2] = {
+        {"table", "sort"},     {"table", "base"},   {"table", "colors"},  {"table", "bits"},
+        {"table", "merge"},    {"table", "counts"}, {"counts", "colors"}, {"counts", "bits"},
+        {"counts", "update"},  {"shard", "colors"}, {"shard", "merge"},   {"shard", "in-place"},
+        {"in-place", "output"}};
+    for (size_t i = 0; i < COUNT_OF(clashes); i++)
+        refuse_together(call, clashes[i][0], clashes[i][1]);
     require_with(call, "in-place", "base");
     require_with(call, "update", "output");
+    if (!option_given(call, "counts") || option_given(call, "in-place"))
+        return;
+    if (!option_given(call, "output")) {
+        refuse_together(call, "counts", "format");
+        refuse_together(call, "counts", "name");
+    } else if (is_standard_stream(option_text(call, "output"))) {
+        usage_error("--counts and --output cannot both go to standard output");
+    }
+}
+
+static bool run(const invocation *call, worker *self) {
+    refuse_contradictions(call);
     const char *base = option_text(call, "base");
     const bool in_place = option_given(call, "in-place");
     if (in_place && (is_inline_palette(base) || is_standard_stream(base)))

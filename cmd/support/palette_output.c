@@ -62,11 +62,20 @@ static bool save_as(worker *self, const char *path, const char *format,
     return ok;
 }
 
+static bool give_name(const invocation *call, worker *self, palut_palette *palette) {
+    const char *name = option_text(call, "name");
+    return !name || succeeded(self, palut_palette_rename(self->context, palette, name));
+}
+
+bool save_palette_only(const invocation *call, worker *self, const char *path, const char *format,
+                       palut_palette *palette) {
+    return !path || (give_name(call, self, palette) && save_as(self, path, format, palette));
+}
+
 bool save_palette(const invocation *call, worker *self, const char *path, const char *format,
                   palut_palette *palette) {
-    const char *name = option_text(call, "name");
     const bool json = option_given(call, "json");
-    return (!name || succeeded(self, palut_palette_rename(self->context, palette, name))) &&
+    return give_name(call, self, palette) &&
            ((json && !path) || save_as(self, path, format, palette)) &&
            (!json || save_as(self, NULL, "json", palette));
 }

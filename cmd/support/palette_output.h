@@ -28,5 +28,8 @@ const char *output_format(const invocation *call);
 /* Honours --name and --json. */
 bool save_palette(const invocation *call, worker *self, const char *path, const char *format,
                   palut_palette *palette);
+/* The same, but leaves standard output to another report, whatever --json says. */
+bool save_palette_only(const invocation *call, worker *self, const char *path, const char *format,
+                       palut_palette *palette);
 
 #endif

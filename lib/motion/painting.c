@@ -61,9 +61,10 @@ static palut_status choose_stills(palut_context *context, painting *work, const 
         else
             uses[count++] = (color_use){census_color(stills, i), stills->uses[i].count, i};
     }
-    const palut_status status = stills->set.size > most ? quantize(context, &(palut_palette){0},
-                                                                   most - work->size, uses, &count)
-                                                        : PALUT_OK;
+    const palut_status status =
+        stills->set.size > most
+            ? quantize(context, (quantize_goal){most - work->size}, uses, &count)
+            : PALUT_OK;
     for (size_t i = 0; status == PALUT_OK && i < count; i++)
         work->palette[work->size++] = uses[i].color;
     free(uses);

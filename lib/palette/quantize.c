@@ -1,22 +1,25 @@
 /* Colours become weighted points; close ones are pooled; variance splitting gives a first palette
- * and k-means improves it; and the centres become colours again. */
+ * and k-means improves it; a small one leans outwards; and the centres become colours again. */
 #include "palette/quantize.h"
 
 #include "core/color.h"
 #include "core/color_set.h"
 #include "core/parallel.h"
-#include "palette/cluster.h"
+#include "image/image.h"
+#include "palette/hardware.h"
+#include "palette/space.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* More pools than these cost time, and gain a photograph less than 0.1 dB. */
 enum { POOLS_PER_ENTRY = 64, LEAST_POOLS = 8192 };
-enum { TASK_COLORS = 4096 };
+enum { SMALL_PALETTE = 128, TASK_COLORS = 4096 };
 
 typedef struct quantizer {
     palut_metric metric;
-    color_use *uses;
+    quantize_goal goal;
+    const color_use *uses;
     sample *samples; /* one for each use */
     size_t count;
     sample *pools;
@@ -25,26 +28,17 @@ typedef struct quantizer {
     size_t fixed, center_count;
 } quantizer;
 
-/* The length of the alpha axis. No other is longer. */
-static float axis_length(palut_metric metric) {
-    return color_to_point(metric, (palut_color){0}).axis[ALPHA_AXIS];
-}
-
-palut_color point_to_color(palut_metric metric, color_point point) {
-    palut_color color =
-        metric == PALUT_METRIC_RGB
-            ? (palut_color){round_sample(point.axis[0]), round_sample(point.axis[1]),
-                            round_sample(point.axis[2])}
-            : color_from_oklab((oklab){point.axis[0], point.axis[1], point.axis[2]});
-    color.a = round_sample(255 * (1 - point.axis[ALPHA_AXIS] / axis_length(metric)));
-    return color;
+/* A long palette reaches far enough as it is. Under the RGB metric, the least squared error is all
+ * that is asked for. */
+static bool leans(const quantizer *q) {
+    return q->metric != PALUT_METRIC_RGB && q->center_count <= SMALL_PALETTE;
 }
 
 /* An error in a faint pixel shows less. */
 static bool place_some(void *user, size_t task) {
     const quantizer *q = user;
     for (size_t i = task * TASK_COLORS; i < min_size(q->count, (task + 1) * TASK_COLORS); i++)
-        q->samples[i] = (sample){color_to_point(q->metric, q->uses[i].color),
+        q->samples[i] = (sample){space_point(q->metric, q->uses[i].color),
                                  (float)q->uses[i].count * ((float)q->uses[i].color.a / 255)};
     return true;
 }
@@ -124,11 +118,19 @@ static palut_status rank_against_base(palut_context *context, const quantizer *q
     return PALUT_OK;
 }
 
+/* A long palette for a photograph can afford steps that nobody sees, and its skies need them. */
+static float least_step(const quantizer *q) {
+    return q->center_count > SMALL_PALETTE && q->pool_count < q->count
+               ? 0
+               : space_least_step(q->metric);
+}
+
 static palut_status seed_centers(palut_context *context, quantizer *q) {
     size_t count = q->center_count;
     sample *boxes = allocate(count, sizeof *boxes);
-    palut_status status = boxes ? split_samples(context, q->pools, q->pool_count, boxes, &count)
-                                : fail_memory(context);
+    palut_status status =
+        boxes ? split_samples(context, q->pools, q->pool_count, least_step(q), boxes, &count)
+              : fail_memory(context);
     if (status == PALUT_OK && q->fixed)
         status = rank_against_base(context, q, boxes, count);
     for (size_t i = q->fixed; status == PALUT_OK && i < q->center_count; i++)
@@ -195,8 +197,9 @@ static palut_status weigh_exile(palut_context *context, const quantizer *q, cons
 }
 
 /* Two centres can round to one colour, or to one of the base; such an entry is not given twice. */
-static palut_status name_entries(palut_context *context, quantizer *q, const palut_palette *base,
-                                 const entry *entries, size_t *count) {
+static palut_status name_entries(palut_context *context, const quantizer *q,
+                                 const palut_palette *base, const entry *entries, color_use *found,
+                                 size_t *count) {
     color_set taken = {0};
     bool sound = true;
     for (size_t i = 0; sound && i < base->size; i++)
@@ -206,22 +209,23 @@ static palut_status name_entries(palut_context *context, quantizer *q, const pal
         if (own->use.count == 0)
             continue;
         color_use use = own->use;
-        use.color = point_to_color(q->metric, moments_mean(&own->total));
+        use.color = space_color(q->metric,
+                                leans(q) ? q->centers[own - entries] : moments_mean(&own->total));
         use.color.a = (uint8_t)max_size(1, use.color.a);
         if (is_solid(own))
             use.color.a = 255;
         const size_t known = taken.size;
         sound = color_set_add(&taken, color_pack(use.color)) != NO_INDEX;
         if (taken.size > known)
-            q->uses[(*count)++] = use;
+            found[(*count)++] = use;
     }
     color_set_free(&taken);
     return sound ? PALUT_OK : fail_memory(context);
 }
 
-/* One last round of k-means, on the colours themselves. */
-static palut_status settle(palut_context *context, quantizer *q, const palut_palette *base,
-                           size_t *count) {
+/* Shares out the colours themselves, which is one last round of k-means unless the centres lean. */
+static palut_status settle(palut_context *context, const quantizer *q, const palut_palette *base,
+                           color_use *found, size_t *count) {
     uint32_t *owners = allocate(q->count, sizeof *owners);
     entry *entries = allocate(q->center_count, sizeof *entries);
     color_point *solids = allocate(q->center_count, sizeof *solids);
@@ -234,39 +238,64 @@ static palut_status settle(palut_context *context, quantizer *q, const palut_pal
         status = weigh_exile(context, q, owners, entries, solids);
     }
     if (status == PALUT_OK)
-        status = name_entries(context, q, base, entries, count);
+        status = name_entries(context, q, base, entries, found, count);
     free(solids);
     free(owners);
     free(entries);
     return status;
 }
 
-static palut_status run(palut_context *context, quantizer *q, const palut_palette *base,
-                        size_t wanted, size_t *count) {
-    for (size_t i = 0; i < base->size; i++)
-        if (base->colors[i].a != 0)
-            q->centers[q->fixed++] = color_to_point(q->metric, base->colors[i]);
-    q->center_count = q->fixed + wanted;
-    TRY(parallel_for(context, task_count(q->count, TASK_COLORS), place_some, q));
-    TRY(make_pools(context, q));
-    TRY(seed_centers(context, q));
-    TRY(refine_centers(context, q->pools, q->pool_count, q->centers, q->center_count, q->fixed));
-    return settle(context, q, base, count);
+static void reach(const palut_context *context, const quantizer *q, double fraction) {
+    if (q->goal.tells_progress)
+        tell_progress(context, fraction);
 }
 
-palut_status quantize(palut_context *context, const palut_palette *base, size_t wanted,
-                      color_use *uses, size_t *count) {
-    if (wanted == 0) {
+static palut_status run(palut_context *context, quantizer *q, color_use *found, size_t *count) {
+    const palut_palette *base = q->goal.base;
+    const size_t wanted = q->goal.wanted;
+    for (size_t i = 0; i < base->size; i++)
+        if (base->colors[i].a != 0)
+            q->centers[q->fixed++] = space_point(q->metric, base->colors[i]);
+    q->center_count = q->fixed + wanted;
+    reach(context, q, 0.2);
+    TRY(parallel_for(context, task_count(q->count, TASK_COLORS), place_some, q));
+    reach(context, q, 0.4);
+    TRY(make_pools(context, q));
+    reach(context, q, 0.5);
+    TRY(seed_centers(context, q));
+    reach(context, q, 0.55);
+    TRY(refine_centers(context, q->pools, q->pool_count, q->centers, q->center_count, q->fixed));
+    if (leans(q))
+        TRY(lean_centers(context, q->pools, q->pool_count, q->centers, q->center_count, q->fixed));
+    reach(context, q, 0.7);
+    TRY(settle(context, q, base, found, count));
+    /* Even 8 bits can round two centres to one colour. In a long palette, that is no loss. */
+    if (q->goal.bits == PALUT_BITS_888 && (*count == wanted || wanted > MAX_INDEXED))
+        return PALUT_OK;
+    reach(context, q, 0.9);
+    return fit_to_hardware(context, base, q->goal.bits,
+                           (served_colors){q->uses, q->samples, q->count}, found, wanted, count);
+}
+
+palut_status quantize(palut_context *context, quantize_goal goal, color_use *uses, size_t *count) {
+    static const palut_palette none = {0};
+    goal.base = goal.base ? goal.base : &none;
+    if (goal.wanted == 0) {
         *count = 0;
         return PALUT_OK;
     }
     quantizer q = {.metric = context->metric,
+                   .goal = goal,
                    .uses = uses,
                    .samples = allocate(*count, sizeof *q.samples),
                    .count = *count,
-                   .centers = allocate(base->size + wanted, sizeof *q.centers)};
+                   .centers = allocate(goal.base->size + goal.wanted, sizeof *q.centers)};
+    color_use *found = allocate(goal.wanted, sizeof *found);
     const palut_status status =
-        q.samples && q.centers ? run(context, &q, base, wanted, count) : fail_memory(context);
+        q.samples && q.centers && found ? run(context, &q, found, count) : fail_memory(context);
+    if (status == PALUT_OK)
+        memcpy(uses, found, *count * sizeof *uses);
+    free(found);
     free(q.samples);
     free(q.pools);
     free(q.centers);

@@ -6,6 +6,8 @@
  * neighbour that holds it on to another, until none gains by moving. */
 #include "palette/shades.h"
 
+#include "palette/space.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -45,10 +47,6 @@ typedef struct solver {
 
 /* ---- Setting out ---- */
 
-static float white_distance(palut_metric metric) {
-    return color_to_point(metric, (palut_color){0}).axis[ALPHA_AXIS];
-}
-
 /* Keeps the nearest, in order. */
 static void offer(shade *own, option added) {
     size_t at = own->option_count;
@@ -66,7 +64,7 @@ static void list_options(const solver *work, palut_color color, uint64_t pixels,
     const color_point point = color_to_point(work->metric, color);
     const size_t first = nearest_find_point(among->by_metric, point);
     const float least = sqrtf(point_distance(point, work->points[first]));
-    const float most = least + most_detour * white_distance(work->metric);
+    const float most = least + most_detour * axis_length(work->metric);
     const bool stays = least == 0 || own->neighbor_count == 0;
     for (size_t i = stays ? first : 0; i < (stays ? first + 1 : among->count); i++) {
         const float squared = point_distance(point, work->points[i]);
@@ -107,7 +105,7 @@ static void link_shades(const solver *work, const contact *contacts, size_t coun
             continue;
         shade *a = shade_of(work, each->key);
         shade *b = shade_of(work, each->key >> 32);
-        const float price = (float)each->count * edge_price * white_distance(work->metric);
+        const float price = (float)each->count * edge_price * axis_length(work->metric);
         a->neighbors[a->neighbor_count++] = (neighbor){b, price};
         b->neighbors[b->neighbor_count++] = (neighbor){a, price};
     }

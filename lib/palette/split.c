@@ -8,6 +8,7 @@ enum { SLABS = 32 }; /* cuts tried along each axis */
 typedef struct box {
     sample *samples;
     size_t count;
+    float least_step;
     moments total;
     /* Its best cut, and the squared error that the cut removes; 0 if there is none. */
     double gain;
@@ -33,14 +34,20 @@ static void measure(box *whole) {
     }
 }
 
-static double gain_of_cut(const moments *total, const moments *part) {
+static double gain_of_cut(const box *whole, const moments *part) {
+    const double unseen = 1e-12; /* no count of pixels makes up for it */
+    const moments *total = &whole->total;
     const double rest = total->weight - part->weight;
+    if (rest <= 0)
+        return 0;
     double gap = 0;
     for (size_t axis = 0; axis < POINT_AXES; axis++) {
         const double shift = part->sum[axis] - part->weight * total->sum[axis] / total->weight;
         gap += shift * shift;
     }
-    return rest > 0 ? gap * total->weight / (part->weight * rest) : 0;
+    const double scale = total->weight / (part->weight * rest);
+    const double gain = gap * scale;
+    return gain * scale < whole->least_step * whole->least_step ? gain * unseen : gain;
 }
 
 /* The first slab and the last each hold a sample, so no cut leaves a side empty. */
@@ -53,7 +60,7 @@ static void try_axis(box *whole, size_t axis) {
         part.weight += slabs[slab].weight;
         for (size_t a = 0; a < POINT_AXES; a++)
             part.sum[a] += slabs[slab].sum[a];
-        const double gain = gain_of_cut(&whole->total, &part);
+        const double gain = gain_of_cut(whole, &part);
         if (gain > whole->gain) {
             whole->gain = gain;
             whole->axis = axis;
@@ -62,8 +69,8 @@ static void try_axis(box *whole, size_t axis) {
     }
 }
 
-static box box_of(sample *samples, size_t count) {
-    box whole = {.samples = samples, .count = count};
+static box box_of(sample *samples, size_t count, float least_step) {
+    box whole = {.samples = samples, .count = count, .least_step = least_step};
     measure(&whole);
     for (size_t axis = 0; axis < POINT_AXES; axis++)
         if (whole.scale[axis] > 0)
@@ -80,16 +87,16 @@ static void cut(box *whole, box *other) {
         samples[below] = one;
         below += slab_of(whole, &one, whole->axis) <= whole->slab;
     }
-    *other = box_of(samples + below, whole->count - below);
-    *whole = box_of(samples, below);
+    *other = box_of(samples + below, whole->count - below, whole->least_step);
+    *whole = box_of(samples, below, whole->least_step);
 }
 
 palut_status split_samples(palut_context *context, sample *samples, size_t sample_count,
-                           sample *boxes, size_t *count) {
+                           float least_step, sample *boxes, size_t *count) {
     box *all = allocate(*count, sizeof *all);
     if (!all)
         return fail_memory(context);
-    all[0] = box_of(samples, sample_count);
+    all[0] = box_of(samples, sample_count, least_step);
     size_t made = 1;
     while (made < *count) {
         double best = 0;

@@ -15,12 +15,23 @@ static color_use *find_use(palut_tally *tally, palut_color color) {
             return NULL;
         tally->uses = uses;
     }
-    const uint32_t index = color_set_add(&tally->set, color_pack(color));
+    const uint32_t index = color_set_add(&tally->set, tally_identity(tally, color));
     if (index == NO_INDEX)
         return NULL;
     if (index == known)
-        tally->uses[index] = (color_use){.color = color, .first = UINT64_MAX};
+        tally->uses[index] = (color_use){.first = UINT64_MAX};
     return &tally->uses[index];
+}
+
+static bool add_sighting(palut_tally *tally, sighting seen) {
+    if (tally->sighting_count == tally->sighting_capacity) {
+        sighting *more = enlarge_array(tally->sightings, &tally->sighting_capacity, sizeof *more);
+        if (!more)
+            return false;
+        tally->sightings = more;
+    }
+    tally->sightings[tally->sighting_count++] = seen;
+    return true;
 }
 
 static bool merge(palut_tally *tally, const census *part, uint32_t rank) {
@@ -28,11 +39,15 @@ static bool merge(palut_tally *tally, const census *part, uint32_t rank) {
         const palut_color color = census_color(part, i);
         if (!tally->alpha && color.a == 0)
             continue;
-        color_use *use = find_use(tally, tally->alpha ? color : color_opaque(color));
-        if (!use)
+        color_use *use = find_use(tally, color);
+        if (!use || (tally->keeps_ranks &&
+                     !add_sighting(tally, (sighting){(uint32_t)(use - tally->uses), rank})))
             return false;
         const uint64_t first = (uint64_t)rank << 32 | i;
-        use->first = first < use->first ? first : use->first;
+        if (first < use->first) {
+            use->first = first;
+            use->color = tally->alpha ? color : color_opaque(color);
+        }
         use->count += part->uses[i].count;
     }
     return true;
@@ -72,11 +87,23 @@ palut_status palut_tally_new(palut_context *context, bool alpha, palut_tally **t
     return PALUT_OK;
 }
 
+void palut_tally_keep_ranks(palut_tally *tally) {
+    tally->keeps_ranks = true;
+}
+
+color_use *tally_copy_uses(const palut_tally *tally) {
+    color_use *uses = allocate(tally->set.size, sizeof *uses);
+    for (size_t i = 0; uses && i < tally->set.size; i++)
+        uses[i] = tally->uses[i];
+    return uses;
+}
+
 void palut_tally_free(palut_tally *tally) {
     if (!tally)
         return;
     pthread_mutex_destroy(&tally->lock);
     color_set_free(&tally->set);
     free(tally->uses);
+    free(tally->sightings);
     free(tally);
 }

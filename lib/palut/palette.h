@@ -82,6 +82,10 @@ typedef struct palut_extract_options {
     palut_sort sort;
     const palut_palette *base; /* entries that come first, as they are */
     size_t colors;             /* quantise if there would be more entries than this; 0 never */
+    /* Commonest first, a colour joins the first entry of the base or commoner colour that has its
+     * alpha and is within this many levels of it in every channel. */
+    uint8_t merge;
+    palut_bits bits; /* new entries are colours that this hardware has */
     palut_room room;
 } palut_extract_options;
 
@@ -93,3 +97,24 @@ palut_status palut_tally_add_palette(palut_context *context, palut_tally *tally,
 palut_status palut_tally_extract(palut_context *context, const palut_tally *tally,
                                  const palut_extract_options *options, palut_palette **palette);
 void palut_tally_free(palut_tally *tally);
+
+typedef struct palut_color_count {
+    palut_color color, merged; /* `merged` is the colour that it joins, or itself */
+    uint64_t pixels;
+    const uint32_t *ranks; /* of the inputs that have it, rising */
+    size_t rank_count;
+} palut_color_count;
+
+typedef struct palut_color_counts {
+    palut_color_count *items;
+    size_t count;
+    uint32_t *all_ranks; /* what the items point into */
+} palut_color_counts;
+
+/* From now on the tally notes which inputs have each colour. Call it before threads add to it. */
+void palut_tally_keep_ranks(palut_tally *tally);
+/* Every colour that was added, in the order of `sort`. Heeds `base` only as `merge` does, and
+ * neither `colors` nor `bits`. */
+palut_status palut_tally_count(palut_context *context, const palut_tally *tally,
+                               const palut_extract_options *options, palut_color_counts *counts);
+void palut_color_counts_free(palut_color_counts *counts);

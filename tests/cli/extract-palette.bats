@@ -133,6 +133,95 @@ extract() {
     gives "000000ff 00000049 0000ffff ff0000ff" palut extract-palette --colors 4 in.png
 }
 
+# plenty COLOUR*PIXELS...: in.png becomes one row of them.
+plenty() {
+    "$PYTHON" -c 'import sys; from PIL import Image
+row = b"".join(bytes.fromhex(part[:6]) * int(part[7:]) for part in sys.argv[1:])
+Image.frombytes("RGB", (len(row) // 3, 1), row).save("in.png")' "$@"
+}
+
+@test "--colors spends no entry on a difference that nobody sees, however common" {
+    plenty '000000*90000' '020202*20000' 'c08060*1' 'c89068*1'
+    gives "000000 c08060 c89068" extract --colors 3 in.png
+    plenty '808080*90000' '818181*20000' 'c08060*1' 'c89068*1'
+    gives "808080 c08060 c89068" extract --colors 3 in.png
+}
+
+@test "--colors leaves exact the colours that have an entry to themselves" {
+    plenty '5478db*50' 'db5454*50' '140c1c*50' 'f0e8d0*30' 'ffffff*30'
+    run -0 extract --colors 4 in.png
+    [ "${lines[*]:0:3}" = "5478db db5454 140c1c" ]
+}
+
+@test "--colors reaches past the means of a ramp, so that a dither can mix its ends" {
+    # shellcheck disable=SC2046 # one word for each grey
+    plenty $(for level in {64..191}; do printf '%02x%02x%02x*1 ' "$level"{,,}; done)
+    gives "606060 a0a0a0" extract --colors 2 --metric rgb in.png
+    run -0 extract --colors 2 in.png
+    dark=$((16#${lines[0]:0:2})) light=$((16#${lines[1]:0:2}))
+    ((dark > 64 && dark <= 92 && light >= 164 && light < 191))
+}
+
+@test "--bits gives each colour of the hardware once, beside a base that stays" {
+    png make in.png --type rgba 010101,fa0a05,K,f00000,25486e80
+    gives "000000 ff0000 24496d" extract --bits 333 in.png
+    gives "000000ff ff0000ff 24496d80" extract --bits 333 --colors 3 in.png
+    gives "123456 ff0000 000000 24496d" extract --bits 333 --base 123456,ff0000 in.png
+}
+
+@test "--colors with --bits gives as many colours as asked, where rounding would lose some" {
+    plenty '500000*900' '5a0a00*900' '46000a*900' '5a0014*900' '0000ff*1' '0055ff*1' '00aaff*1' '00ffff*1'
+    extract --colors 4 -o free.hex in.png
+    (($(extract --bits 222 free.hex | wc -l) < 4))
+    run -0 extract --colors 4 --bits 222 in.png
+    gives 4 grep -cE '^(00|55|aa|ff){3}$' <(sort -u <<<"$output")
+    [ "${lines[0]}" = 550000 ]
+}
+
+@test "--merge folds close colours into the commonest, and not along a chain" {
+    png make in.png 010101,K,K,K,020202,020202,030303,040404,ff0002
+    gives "000000 030303 ff0002" extract --merge 2 in.png
+    gives "000000 020202 040404 ff0002" extract --merge 1 --sort count in.png
+    gives "$(extract in.png | xargs)" extract --merge 0 in.png
+    gives "020202 ff0000" extract --merge 2 --base 020202,ff0000 in.png
+    png make in.png --type rgba K,K,01010180,010101,01010100
+    gives "000000ff 01010180 01010100" extract --merge 2 --alpha in.png
+}
+
+@test "--counts gives each colour's pixels and files, and the palette still goes to a file" {
+    png make a.png --type rgba K,K,00000080,R,12345600
+    png make b.png 010101,K
+    run -0 extract --counts --merge 1 -o clean.hex a.png b.png
+    [ "${lines[0]}" = "#000000: 4 pixels in 2 files: a.png, b.png" ]
+    [ "${lines[1]}" = "#ff0000: 1 pixel in 1 file: a.png" ]
+    [ "${lines[2]}" = "#010101 -> #000000: 1 pixel in 1 file: b.png" ]
+    [ ${#lines[@]} = 3 ]
+    gives "000000 ff0000" cat clean.hex
+    extract --counts --merge 1 --sort luma --json --base clean.hex -i b.png >report.json
+    gives '{"colors":["#000000","#ff0000"],"counts":[{"color":"#000000","pixels":1,"files":["b.png"]},'\
+'{"color":"#010101","merged_into":"#000000","pixels":1,"files":["b.png"]}]}' jq -c . report.json
+}
+
+@test "--counts names eight files of a common colour, but all of a merged one" {
+    png make 0.png K,K,010101
+    for n in {1..9}; do cp 0.png "$n.png"; done
+    run -0 extract --counts --merge 1 -j4 .
+    [[ ${lines[0]} == "#000000: 20 pixels in 10 files: "*"0.png, "*"7.png and 2 more" ]]
+    [[ ${lines[1]} == *"8.png, "*9.png ]]
+    gives 10 jq '.counts[0].files | length' <(extract --counts --json .)
+}
+
+@test "options that contradict each other are both named" {
+    png make in.png R
+    for other in --bits=333 --merge=1 --counts; do
+        says 2 "--table*${other%=*}" extract --table $other in.png
+    done
+    for other in --colors=4 --bits=333 --update --format=gpl --name=x --output=-; do
+        says 2 "--counts*${other%=*}" extract --counts $other in.png
+    done
+    says 2 "--shard*--merge" extract --merge 1 --shard 1/2 in.png
+}
+
 @test "--update does not take a failed run for a finished one" {
     png make good.png R
     echo text >bad.png

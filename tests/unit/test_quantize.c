@@ -2,6 +2,7 @@
 
 #include "palette/census.h"
 #include "palette/palette.h"
+#include "palette/space.h"
 
 enum { MOST_PIXELS = 40000 };
 
@@ -89,11 +90,80 @@ static void every_entry_is_put_to_use(void **state) {
     }
 }
 
+static void a_color_comes_back_from_its_point(void **state) {
+    (void)state;
+    uint64_t seed = 4;
+    for (size_t i = 0; i < 100000; i++) {
+        const palut_color color = color_unpack(random_bits(&seed) & (i % 2 ? ~0U : 0xff070707));
+        const color_point point = space_point(PALUT_METRIC_OKLAB, color);
+        assert_true(color_equal(space_color(PALUT_METRIC_OKLAB, point), color));
+    }
+}
+
+static bool within(palut_color a, palut_color b, int levels) {
+    return abs(a.r - b.r) <= levels && abs(a.g - b.g) <= levels && abs(a.b - b.b) <= levels;
+}
+
+static void merging_agrees_with_a_plain_search(void **state) {
+    static palut_color colors[3000];
+    uint64_t seed = 5;
+    const uint8_t tolerances[] = {1, 2, 7, 40, 127, 128, 255};
+    for (size_t round = 0; round < COUNT_OF(tolerances); round++) {
+        for (size_t i = 0; i < COUNT_OF(colors); i++) /* near both ends of each channel */
+            colors[i] = color_unpack(0xff000000 | (random_bits(&seed) & 0x0f0f0f) |
+                                     (random_bits(&seed) & 0x010101) * 0xf0);
+        const palut_extract_options options = {PALUT_SORT_COUNT, .merge = tolerances[round]};
+        palut_palette *all;
+        palut_tally *tally;
+        palut_color_counts counts;
+        assert_ok(palut_palette_new(*state, colors, COUNT_OF(colors), &all));
+        assert_ok(palut_tally_new(*state, false, &tally));
+        assert_ok(palut_tally_add_palette(*state, tally, all, 0));
+        assert_ok(palut_tally_count(*state, tally, &options, &counts));
+        for (const palut_color_count *own = counts.items; own < counts.items + counts.count;
+             own++) {
+            const palut_color_count *first = counts.items;
+            while (first < own && !(color_equal(first->color, first->merged) &&
+                                    within(first->color, own->color, options.merge)))
+                first++;
+            assert_true(color_equal(own->merged, first->color));
+        }
+        palut_color_counts_free(&counts);
+        palut_tally_free(tally);
+        palut_palette_free(all);
+    }
+}
+
+typedef struct progress {
+    double last;
+    size_t steps;
+} progress;
+
+static void note_progress(void *user, double fraction) {
+    progress *seen = user;
+    assert_true(fraction >= seen->last);
+    seen->steps += fraction > seen->last;
+    seen->last = fraction;
+}
+
+static void quantizing_tells_its_progress(void **state) {
+    palut_color colors[256];
+    for (size_t i = 0; i < COUNT_OF(colors); i++)
+        colors[i] = (palut_color){i, 0, 0, 255};
+    progress seen = {0};
+    palut_context_on_progress(*state, note_progress, &seen);
+    palut_palette_free(reduced(*state, colors, COUNT_OF(colors), 4));
+    assert_true(seen.steps > 4 && seen.last == 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         context_test(runs_of_any_length_are_counted),
         context_test(the_centers_of_clouds_are_found),
         context_test(every_entry_is_put_to_use),
+        context_test(a_color_comes_back_from_its_point),
+        context_test(merging_agrees_with_a_plain_search),
+        context_test(quantizing_tells_its_progress),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
