@@ -10,6 +10,7 @@
  * the error over `grain`. So the search starts from the nearest entry, and lowers `grain` step by
  * step; each time it takes in the entry that is nearest to the probe, and shares the mix out anew.
  * An entry that would show as a speck is passed over. */
+#include "palette/cluster.h"
 #include "palette/dither.h"
 
 #include <float.h>
@@ -22,6 +23,7 @@ enum { MIX_ENTRIES = 4, MOST_PROBES = 12, MOST_REMEMBERED = 1 << 18 };
 static const float first_grain = 1.0F / 4;
 static const float last_grain_alone = 1.0F / 64;
 static const float last_grain = 1.0F / 8;
+static const float hue_weight = 0.4F;
 
 /* ---- Finding a mix ---- */
 
@@ -30,11 +32,8 @@ typedef struct blend {
     uint32_t entries[MIX_ENTRIES];
     color_point offsets[MIX_ENTRIES]; /* from the colour */
     double shares[MIX_ENTRIES];
+    float hue_scale; /* by which the offsets' colour differences are multiplied */
 } blend;
-
-static float dot(const color_point *a, const color_point *b) {
-    return a->axis[0] * b->axis[0] + a->axis[1] * b->axis[1] + a->axis[2] * b->axis[2];
-}
 
 static color_point difference(color_point to, color_point from) {
     for (size_t i = 0; i < POINT_AXES; i++)
@@ -52,8 +51,8 @@ static void solve_shares(const blend *parts, float grain, double shares[MIX_ENTR
     for (size_t i = 0; i < count; i++) {
         edges[i] = difference(offsets[i + 1], offsets[0]);
         for (size_t j = 0; j <= i; j++)
-            terms[i][j] = terms[j][i] = dot(&edges[i], &edges[j]);
-        unknown[i] = -(1 + grain) * dot(&edges[i], offsets) - grain / 2 * terms[i][i];
+            terms[i][j] = terms[j][i] = point_dot(edges[i], edges[j]);
+        unknown[i] = -(1 + grain) * point_dot(edges[i], offsets[0]) - grain / 2 * terms[i][i];
         terms[i][i] += 1e-5 * (terms[i][i] + 1); /* so that entries in a line have an answer too */
     }
     for (size_t pivot = 0; pivot < count; pivot++) {
@@ -135,17 +134,31 @@ static uint32_t nearest_quiet(const dithering *dither, const entry_search *among
 static void take_in(blend *parts, const dithering *dither, uint32_t entry, color_point target) {
     parts->entries[parts->count] = entry;
     parts->offsets[parts->count] = difference(dither->entries[entry].mixing, target);
+    parts->offsets[parts->count].axis[1] *= parts->hue_scale;
+    parts->offsets[parts->count].axis[2] *= parts->hue_scale;
     parts->shares[parts->count] = parts->count == 0;
     parts->count++;
 }
 
+/* Luma is left beyond the palette's, so that white takes the lightest entry whatever its hue. */
 static color_point target_of(const dithering *dither, palut_color color) {
     color_point point = mixing_point(color);
-    for (size_t i = 0; i < POINT_AXES; i++)
+    for (size_t i = 1; i < POINT_AXES; i++)
         point.axis[i] = point.axis[i] < dither->low.axis[i]    ? dither->low.axis[i]
                         : point.axis[i] > dither->high.axis[i] ? dither->high.axis[i]
                                                                : point.axis[i];
     return point;
+}
+
+/* For the last steps. Where the entries can make the colour this changes nothing. Where they
+ * cannot, a wrong hue is steady along a ramp, but a wrong luma would show as a band. */
+static void favor_luma(blend *parts) {
+    parts->hue_scale = hue_weight;
+    for (size_t i = 0; i < parts->count; i++) {
+        parts->offsets[i].axis[1] *= hue_weight;
+        parts->offsets[i].axis[2] *= hue_weight;
+    }
+    share_out(parts, 0);
 }
 
 static blend find_blend(const palut_matcher *matcher, palut_color color) {
@@ -160,7 +173,7 @@ static blend find_blend(const palut_matcher *matcher, palut_color color) {
         entry = nearest_by_mixing(among, target);
         reach = sqrtf(point_distance(dither->entries[entry].seen, seen)) + reach / 3;
     }
-    blend parts = {0};
+    blend parts = {.hue_scale = 1};
     take_in(&parts, dither, entry, target);
     float grain = first_grain;
     for (size_t probes = 0; probes < MOST_PROBES && parts.count < MIX_ENTRIES; probes++) {
@@ -173,8 +186,15 @@ static blend find_blend(const palut_matcher *matcher, palut_color color) {
             break;
         share_out(&parts, grain);
     }
-    /* At full strength, grain only chooses the entries. A weaker dither mixes in narrower bands. */
-    share_out(&parts, (float)(matcher->options.damping / (1 - matcher->options.damping)));
+    /* A weaker dither mixes in narrower bands. At full strength, grain only chooses the entries. */
+    const double damping = matcher->options.damping;
+    if (damping == 0) {
+        favor_luma(&parts);
+        entry = nearest_quiet(dither, among, probe_of(&parts, target, last_grain), seen, reach);
+        if (parts.count < MIX_ENTRIES && !holds(&parts, entry))
+            take_in(&parts, dither, entry, target);
+    }
+    share_out(&parts, (float)(damping / (1 - damping)));
     return parts;
 }
 

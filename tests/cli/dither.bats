@@ -112,6 +112,14 @@ assert eval(sys.argv[1])' "$1"
     done
 }
 
+@test "a grey ramp never turns darker on a palette that has no greys" {
+    draw '(x, x, x)'
+    luma='after @ [0.299, 0.587, 0.114]'
+    apply gameboy --dither bayer8
+    holds "np.diff(($luma).reshape(64, 32, 8).mean((0, 2))).min() >= 0"
+    holds '(after[:, 176:] == (0x9b, 0xbc, 0x0f)).all()'
+}
+
 @test "a fine palette is mixed to the level, however many entries it has" {
     draw '(x // 8 + 100,) * 3'
     for level in {0..254..2}; do printf '%02x%02x%02x\n' "$level" "$level" "$level"; done >fine.hex
