@@ -43,6 +43,7 @@ static inline bool group_repeats(const uint8_t *group, const uint8_t *pixel, siz
     if (pixel_bytes == sizeof four)
         memcpy(&four, pixel, sizeof four);
     uint64_t differences = 0;
+#pragma GCC unroll 8
     for (size_t at = 0; at < GROUP_PIXELS * pixel_bytes; at += sizeof differences) {
         uint64_t word;
         memcpy(&word, group + at, sizeof word);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BAND_PIXELS = 1 << 16, BLOCK_PIXELS = 4096 };
+enum { BAND_PIXELS = 1 << 16, BLOCK_PIXELS = 4096, SLOT_BITS = 13 };
 
 typedef struct frame_job {
     const remapping *plan;
@@ -18,29 +18,54 @@ typedef struct frame_job {
     const image_frame *frame;
     size_t band_rows;
     atomic_size_t changed;
+    const uint16_t *slots; /* see fill_slots */
 } frame_job;
 
 /* ---- Indices without dither, which is most work, and needs to know nothing of rows ---- */
 
-ALWAYS_INLINE uint8_t index_of(const remapping *plan, const uint8_t *pixel, size_t pixel_bytes) {
-    return (uint8_t)(pixel_bytes == 1
-                         ? plan->by_index[*pixel].entry
-                         : plan->choices[census_number(&plan->colors, load_le32(pixel))].entry);
+static inline size_t slot_of(uint32_t color) {
+    return color * 0x9e3779b1U >> (32 - SLOT_BITS);
 }
 
-ALWAYS_INLINE void index_pixels(const remapping *restrict plan, const uint8_t *pixels,
-                                size_t pixel_bytes, size_t count, uint8_t *restrict out) {
+/* Every pixel is in the census, so a slot need not say whose it is: it holds the entry, or
+ * MAX_INDEXED if colours that take different entries share it. Other slots are never read. */
+static void fill_slots(const remapping *plan, uint16_t *slots) {
+    const color_set *set = &plan->colors.set;
+    for (size_t i = 0; i < set->size; i++)
+        slots[slot_of(set->colors[i])] = (uint16_t)plan->choices[i].entry;
+    for (size_t i = 0; i < set->size; i++)
+        if (slots[slot_of(set->colors[i])] != plan->choices[i].entry)
+            slots[slot_of(set->colors[i])] = MAX_INDEXED;
+}
+
+ALWAYS_INLINE uint8_t index_of(const remapping *plan, const uint16_t *slots, const uint8_t *pixel,
+                               size_t pixel_bytes) {
+    if (pixel_bytes == 1)
+        return (uint8_t)plan->by_index[*pixel].entry;
+    const uint32_t color = load_le32(pixel);
+    const uint16_t entry = slots[slot_of(color)];
+    return (uint8_t)(__builtin_expect(entry < MAX_INDEXED, 1)
+                         ? entry
+                         : plan->choices[census_number(&plan->colors, color)].entry);
+}
+
+ALWAYS_INLINE void index_pixels(const frame_job *job, const uint8_t *pixels, size_t pixel_bytes,
+                                size_t count, uint8_t *restrict out) {
+    const remapping *plan = job->plan;
+    const uint16_t *slots = job->slots;
     size_t at = 0;
     for (; count - at >= GROUP_PIXELS; at += GROUP_PIXELS) {
         const uint8_t *group = pixels + at * pixel_bytes;
-        if (group_repeats(group, group, pixel_bytes))
-            memset(out + at, index_of(plan, group, pixel_bytes), GROUP_PIXELS);
-        else
-            for (size_t i = 0; i < GROUP_PIXELS; i++)
-                out[at + i] = index_of(plan, group + i * pixel_bytes, pixel_bytes);
+        if (group_repeats(group, group, pixel_bytes)) {
+            memset(out + at, index_of(plan, slots, group, pixel_bytes), GROUP_PIXELS);
+            continue;
+        }
+#pragma GCC unroll 16
+        for (size_t i = 0; i < GROUP_PIXELS; i++)
+            out[at + i] = index_of(plan, slots, group + i * pixel_bytes, pixel_bytes);
     }
     for (; at < count; at++)
-        out[at] = index_of(plan, pixels + at * pixel_bytes, pixel_bytes);
+        out[at] = index_of(plan, slots, pixels + at * pixel_bytes, pixel_bytes);
 }
 
 static bool index_band(void *user, size_t band) {
@@ -51,16 +76,24 @@ static bool index_band(void *user, size_t band) {
         const size_t count = min_size(BLOCK_PIXELS, end - first);
         uint8_t *out = job->samples + first;
         if (image->type == PALUT_PIXEL_INDEXED) {
-            index_pixels(job->plan, image->samples + first, 1, count, out);
+            index_pixels(job, image->samples + first, 1, count, out);
         } else if (image->type == PALUT_PIXEL_RGBA && image->depth == 8) {
-            index_pixels(job->plan, image->samples + 4 * first, 4, count, out);
+            index_pixels(job, image->samples + 4 * first, 4, count, out);
         } else {
             palut_color block[BLOCK_PIXELS];
             image_read_pixels(image, first, count, block);
-            index_pixels(job->plan, (const uint8_t *)block, 4, count, out);
+            index_pixels(job, (const uint8_t *)block, 4, count, out);
         }
     }
     return true;
+}
+
+static palut_status index_all(palut_context *context, frame_job job) {
+    uint16_t slots[1 << SLOT_BITS];
+    fill_slots(job.plan, slots);
+    job.slots = slots;
+    return parallel_for(context, task_count(job.plan->image->pixel_count, BAND_PIXELS), index_band,
+                        &job);
 }
 
 /* ---- Row by row ---- */
@@ -172,10 +205,9 @@ palut_status remap_pixels(palut_context *context, const remapping *plan, uint8_t
     frame_job job = {plan, allocate(count, type_channels(plan->type))};
     if (!job.samples)
         return fail_memory(context);
-    const palut_status status =
-        plan->type == PALUT_PIXEL_INDEXED && !plan->matcher->dither
-            ? parallel_for(context, task_count(count, BAND_PIXELS), index_band, &job)
-            : remap_frames(context, &job);
+    const palut_status status = plan->type == PALUT_PIXEL_INDEXED && !plan->matcher->dither
+                                    ? index_all(context, job)
+                                    : remap_frames(context, &job);
     *changed += job.changed;
     if (status == PALUT_OK)
         *samples = job.samples;

@@ -360,6 +360,28 @@ apply() {
     cmp piped.png out/a.png
 }
 
+@test "under --by shades, --update redoes every file when one changes" {
+    mkdir art
+    png make art/a.png 808080,909090
+    png make art/b.png 909090
+    update=(palut apply-palette -p '808080,a8a8a8' --by shades --update -d out art)
+    "${update[@]}"
+    gives 1 png samples out/b.png
+    gives "" "${update[@]}" --dry-run
+    png make art/a.png 808080
+    gives "art/a.png -> out/a.png art/b.png -> out/b.png" "${update[@]}" --dry-run
+    "${update[@]}"
+    gives 0 png samples out/b.png
+}
+
+@test "thousands of colours each take their own nearest entry" {
+    "$PYTHON" -c 'from PIL import Image
+Image.frombytes("RGB", (256, 64), bytes(c for y in range(64) for x in range(256) for c in (x, 4 * y, 0))).save("in.png")'
+    apply 000000,ff0000 --metric rgb
+    gives "$(printf '0%.0s' {1..128})$(printf '1%.0s' {1..128})" \
+        sort -u <(png samples out.png | tr -d , | tr ' ' '\n')
+}
+
 @test "options that contradict each other are both named" {
     png make in.png R
     says 2 "--dither*--by shades" apply $KRGB --by shades --dither floyd

@@ -48,6 +48,13 @@ static size_t strip_bytes(const strip *part) {
     return part->rows * part->stride;
 }
 
+static size_t raster_bytes(const compression *work) {
+    size_t total = 0;
+    for (size_t i = 0; i < work->strip_count; i++)
+        total += strip_bytes(&work->strips[i]);
+    return total;
+}
+
 /* The percentage of pixels, in the middle rows of the strip, whose colour is not among the recent
  * ones. Drawn art repeats its colours and is smallest unfiltered; photographs need Paeth. */
 static bool measure_novelty(const raster *source, const strip *part, uint8_t *rows,
@@ -130,9 +137,7 @@ static void join_strips(const compression *work, buffer *out) {
 
 static bool run_trial(void *user, size_t index) {
     compression *work = user;
-    size_t total = 0;
-    for (size_t i = 0; i < work->strip_count; i++)
-        total += strip_bytes(&work->strips[i]);
+    const size_t total = raster_bytes(work);
     uint8_t *rows = allocate(total, 1);
     bool sound = rows != NULL;
     for (size_t i = 0, at = 0; sound && i < work->strip_count;
@@ -152,6 +157,17 @@ static size_t smallest_trial(const compression *work, size_t trials) {
     return best;
 }
 
+/* On wide flat areas the library is slow and seldom wins, so the default effort spares it. */
+static size_t count_trials(const palut_context *context, const raster *source, size_t own_size,
+                           size_t raw_size) {
+    enum { FLAT_RATIO = 16 };
+    const struct effort_plan plan = efforts[context->effort];
+    if (context->effort == 1 && own_size < raw_size / FLAT_RATIO)
+        return 0;
+    return source->image->type == PALUT_PIXEL_INDEXED ? plan.indexed_trials
+                                                      : plan.true_color_trials;
+}
+
 static palut_status compress_into(palut_context *context, compression *work, buffer *out) {
     if (!work->strips || !work->packed)
         return fail_memory(context);
@@ -160,8 +176,7 @@ static palut_status compress_into(palut_context *context, compression *work, buf
     join_strips(work, out);
 
     const struct effort_plan plan = efforts[context->effort];
-    const size_t trials = work->source->image->type == PALUT_PIXEL_INDEXED ? plan.indexed_trials
-                                                                           : plan.true_color_trials;
+    const size_t trials = count_trials(context, work->source, out->size, raster_bytes(work));
     work->level = plan.level;
     TRY(parallel_for(context, trials, run_trial, work));
     const size_t best = smallest_trial(work, trials);
