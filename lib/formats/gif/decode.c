@@ -98,7 +98,7 @@ static palut_status widen(palut_context *context, const frame_use *uses, palut_i
 }
 
 static palut_status read_pixels(palut_context *context, frame_use *uses, palut_image *image) {
-    image->samples = calloc(image->pixel_count, 1);
+    image->samples = allocate(image->pixel_count, 1);
     if (!image->samples)
         return fail_memory(context);
     for (size_t i = 0; i < image->frame_count; i++)

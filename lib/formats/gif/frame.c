@@ -136,6 +136,7 @@ static palut_status try_own_table(palut_context *context, attempt *work, uint8_t
     if (status == PALUT_OK && !own.overflowed && color_table_bits(own.size) <= most_bits &&
         find_indices(work, &own))
         status = try_table(context, work, true, best);
+    work->table = NULL;
     color_table_free(&own);
     return status;
 }
