@@ -88,6 +88,8 @@ static const struct {
     {"animation-limit", "lower --frames or --scale, or raise --max-pixels"},
     {"opaque-layout", "--layout pair keeps transparency"},
     {"no-still-entry", "use --layout pair"},
+    {"unshared-palette", "apply-palette gives them all one"},
+    {"unshared-ranges", "--range gives them all the same"},
 
     /* Orders */
     {"too-many-entries",

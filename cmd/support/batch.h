@@ -9,6 +9,9 @@
 typedef struct batch {
     const invocation *call;
     batch_plan plan;
+    /* The command may set these, to add to the JSON of the results. */
+    void (*add_members)(json_writer *json, const void *members);
+    const void *members;
     /* The rest is for the batch's own use. */
     worker *worker;
     char *const *variant_names;

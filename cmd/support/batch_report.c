@@ -116,6 +116,8 @@ static void json_results(batch *work, bool stopped) {
         json_close(&json);
     }
     json_pruned(&json, work);
+    if (work->add_members)
+        work->add_members(&json, work->members);
     json_close(&json);
 }
 

@@ -21,7 +21,7 @@ static bool load_ranges_file(worker *self, const char *path, palut_range_list *l
 }
 
 /* In the order of the command line, since that is the order in which they apply. */
-static bool load_ranges(const invocation *call, worker *self, palut_range_list *list) {
+bool load_ranges(const invocation *call, worker *self, palut_range_list *list) {
     bool ok = true;
     for (size_t i = 0; ok && i < call->option_count; i++) {
         const given_option *given = &call->options[i];
@@ -73,15 +73,19 @@ bool check_motion(worker *self, const palut_image *image) {
     return true;
 }
 
-bool load_cycle(const invocation *call, worker *self, palut_cycle **cycle) {
+bool start_cycle(const invocation *call, worker *self, const palut_image *image,
+                 palut_cycle **cycle) {
     palut_timing timing = {.frames = option_integer(call, "frames", 0),
                            .blend = option_given(call, "blend")};
     const char *fps = option_text(call, "fps");
+    return (!fps || succeeded(self, palut_fps_parse(self->context, fps, &timing.fps))) &&
+           succeeded(self, palut_cycle_new(self->context, image, &timing, cycle)) &&
+           check_motion(self, image);
+}
+
+bool load_cycle(const invocation *call, worker *self, palut_cycle **cycle) {
     palut_image *image = NULL;
-    const bool ok = (!fps || succeeded(self, palut_fps_parse(self->context, fps, &timing.fps))) &&
-                    load_cycling_art(call, self, &image) &&
-                    succeeded(self, palut_cycle_new(self->context, image, &timing, cycle)) &&
-                    check_motion(self, image);
+    const bool ok = load_cycling_art(call, self, &image) && start_cycle(call, self, image, cycle);
     palut_image_free(image);
     return ok;
 }

@@ -20,6 +20,11 @@ extern const choice index_channels[];
     {"blend", 0, TAKES_NOTHING, NULL, "fade from each step to the next"}
 /* clang-format on */
 
+/* The ranges, and the timing, that the options give. */
+bool load_ranges(const invocation *call, worker *self, palut_range_list *list);
+bool start_cycle(const invocation *call, worker *self, const palut_image *image,
+                 palut_cycle **cycle);
+
 /* Both read the operand. Ranges given as options take the place of those that it holds. */
 bool load_cycling_art(const invocation *call, worker *self, palut_image **image);
 bool load_cycle(const invocation *call, worker *self, palut_cycle **cycle);

@@ -60,7 +60,7 @@ void side_free(swap_side *side) {
     palut_image_free(side->image);
 }
 
-static bool palette_of(worker *self, const swap_side *side, palut_palette **palette) {
+bool side_palette(worker *self, const swap_side *side, palut_palette **palette) {
     if (!side->bytes.data)
         return load_palette(self, side->argument, palette);
     self->subject = side->argument;
@@ -90,8 +90,8 @@ bool load_swap(const invocation *call, worker *self, const swap_side *from, cons
         ok = succeeded(
             self, palut_lut_from_images(self->context, from->image, edited.image, &choices, lut));
     else if (ok)
-        ok = (!from->argument || palette_of(self, from, &before)) &&
-             palette_of(self, &edited, &after) &&
+        ok = (!from->argument || side_palette(self, from, &before)) &&
+             side_palette(self, &edited, &after) &&
              succeeded(self, palut_lut_from_palettes(self->context, before, after, &choices, lut));
     palut_palette_free(before);
     palut_palette_free(after);

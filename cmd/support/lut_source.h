@@ -38,6 +38,7 @@ typedef struct swap_side {
 void check_swap_options(const invocation *call);
 
 bool load_side(worker *self, const char *argument, swap_side *side);
+bool side_palette(worker *self, const swap_side *side, palut_palette **palette);
 void side_free(swap_side *side);
 
 /* If `from` was never loaded, the LUT pulls colours towards `to`. */

@@ -56,6 +56,7 @@ typedef struct command {
     const char *example;
     const option_row *options; /* ends with OPTIONS_END */
     bool (*run)(const invocation *call, worker *self);
+    bool writes_only_png; /* so that under -d no GIF stays one */
 } command;
 
 typedef struct given_option {

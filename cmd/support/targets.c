@@ -86,7 +86,8 @@ static bool is_written_back_whole(palut_image_format format) {
 palut_image_format directory_format(const invocation *call, palut_image_format source) {
     if (stated_format(call))
         return stated_format(call);
-    return is_written_back_whole(source) ? source : PALUT_IMAGE_PNG;
+    return is_written_back_whole(source) && !call->command->writes_only_png ? source
+                                                                            : PALUT_IMAGE_PNG;
 }
 
 palut_image_format image_format_for(const invocation *call, const char *path,

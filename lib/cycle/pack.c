@@ -194,21 +194,6 @@ static palut_status packer_finish(palut_context *context, packer *work, palut_st
     return status;
 }
 
-palut_status palut_pack_cycle(palut_context *context, const palut_cycle *cycle,
-                              const palut_pack_options *options, palut_textures *textures) {
-    packer work = {.picture = cycle->image,
-                   .options = options,
-                   .row_count = cycle->frames,
-                   .row_size = cycle->image->palette_size};
-    TRY(packer_open(context, &work));
-    for (uint32_t frame = 0; frame < cycle->frames; frame++)
-        cycle_colors(cycle, frame, work.rows[frame]);
-    for (size_t r = 0; r < cycle->ranges.count; r++)
-        for (size_t i = cycle->ranges.range[r].low; i <= cycle->ranges.range[r].high; i++)
-            work.varies[i] = true;
-    return packer_finish(context, &work, PALUT_OK, textures);
-}
-
 palut_status pack_rows(palut_context *context, const palut_image *picture, const palut_color *rows,
                        size_t count, const palut_pack_options *options, palut_textures *textures) {
     packer work = {.picture = picture,
@@ -222,45 +207,85 @@ palut_status pack_rows(palut_context *context, const palut_image *picture, const
     return packer_finish(context, &work, PALUT_OK, textures);
 }
 
-static palut_status put_palette(palut_context *context, packer *work, size_t row,
-                                const palut_palette *palette) {
+/* `number` counts palettes from 1. So far an entry varies only if it is in a range. */
+static palut_status check_palette(palut_context *context, const packer *work, size_t number,
+                                  const palut_palette *palette) {
     if (palette->size > MAX_INDEXED)
         return fail(context, PALUT_ERROR_MISMATCH,
-                    "palette %zu has %zu entries, and an index reaches only 256", row + 1,
+                    "palette %zu has %zu entries, and an index reaches only 256", number,
                     palette->size);
-    /* An entry that was appended for transparent pixels is in no palette of the artist's. */
-    for (size_t i = MAX_INDEXED; i-- > palette->size;) {
-        if (!work->counts[i])
-            continue;
-        if (work->picture->palette[i].a != 0)
+    for (size_t i = MAX_INDEXED; i-- > palette->size;)
+        if ((work->counts[i] || work->varies[i]) && work->picture->palette[i].a != 0)
             return fail(context, PALUT_ERROR_MISMATCH,
-                        "it uses index %zu, but palette %zu has only %zu entries", i, row + 1,
-                        palette->size);
-        work->rows[row][i] = work->picture->palette[i];
-        work->row_size = max_size(work->row_size, i + 1);
+                        "it %s index %zu, but palette %zu has only %zu entries",
+                        work->counts[i] ? "uses" : "cycles", i, number, palette->size);
+    return PALUT_OK;
+}
+
+static void put_palette(packer *work, const palut_palette *palette, palette_row row) {
+    const palut_image *picture = work->picture;
+    /* An entry that was appended for transparent pixels is in no palette of the artist's. */
+    for (size_t i = palette->size; i < MAX_INDEXED; i++) {
+        if (picture->palette[i].a == 0 && (work->counts[i] || work->varies[i])) {
+            row[i] = picture->palette[i];
+            work->row_size = max_size(work->row_size, i + 1);
+        }
     }
     /* Most palette formats cannot say that an entry is transparent. */
     const bool inherits_alpha = !palette_has_alpha(palette);
     for (size_t i = 0; i < palette->size; i++) {
-        palut_color color = palette->colors[i];
-        if (i < work->picture->palette_size) {
-            color.a = inherits_alpha ? work->picture->palette[i].a : color.a;
-            work->varies[i] |= !color_equal(color, work->picture->palette[i]);
+        row[i] = palette->colors[i];
+        if (i < picture->palette_size) {
+            row[i].a = inherits_alpha ? picture->palette[i].a : row[i].a;
+            work->varies[i] |= !color_equal(row[i], picture->palette[i]);
         }
-        work->rows[row][i] = color;
     }
     work->row_size = max_size(work->row_size, palette->size);
+}
+
+/* Each palette, or else the picture's own, gets a row for each frame. `cycle` may be NULL. */
+static palut_status fill_rows(palut_context *context, packer *work, const palut_cycle *cycle,
+                              const palut_palette *const *palettes, size_t count) {
+    const uint32_t frames = cycle ? cycle->frames : 1;
+    for (size_t r = 0; cycle && r < cycle->ranges.count; r++)
+        for (size_t i = cycle->ranges.range[r].low; i <= cycle->ranges.range[r].high; i++)
+            work->varies[i] = true;
+    for (size_t i = 0; i < count; i++)
+        TRY(check_palette(context, work, i + 1, palettes[i]));
+    for (size_t i = 0; i < count; i++)
+        put_palette(work, palettes[i], work->rows[i * frames]);
+    if (count == 0) {
+        memcpy(work->rows[0], work->picture->palette, sizeof(palette_row));
+        work->row_size = work->picture->palette_size;
+    }
+    /* Backwards, since each frame starts from the first row of its palette. */
+    for (size_t row = work->row_count; cycle && row-- > 0;) {
+        memmove(work->rows[row], work->rows[row - row % frames], sizeof(palette_row));
+        cycle_turn(cycle, (uint32_t)(row % frames), work->rows[row]);
+    }
     return PALUT_OK;
+}
+
+palut_status palut_pack_cycle_palettes(palut_context *context, const palut_cycle *cycle,
+                                       const palut_palette *const *palettes, size_t count,
+                                       const palut_pack_options *options,
+                                       palut_textures *textures) {
+    packer work = {cycle->image, options, .row_count = max_size(count, 1) * cycle->frames};
+    TRY(packer_open(context, &work));
+    return packer_finish(context, &work, fill_rows(context, &work, cycle, palettes, count),
+                         textures);
+}
+
+palut_status palut_pack_cycle(palut_context *context, const palut_cycle *cycle,
+                              const palut_pack_options *options, palut_textures *textures) {
+    return palut_pack_cycle_palettes(context, cycle, NULL, 0, options, textures);
 }
 
 palut_status palut_pack_palettes(palut_context *context, const palut_image *image,
                                  const palut_palette *const *palettes, size_t count,
                                  const palut_pack_options *options, palut_textures *textures) {
-    if (count == 0)
-        return fail(context, PALUT_ERROR_ARGUMENT, "no palette is given");
-    packer work = {.picture = image, .options = options, .row_count = count};
-    palut_status status = packer_open(context, &work);
-    for (size_t row = 0; status == PALUT_OK && row < count; row++)
-        status = put_palette(context, &work, row, palettes[row]);
-    return packer_finish(context, &work, status, textures);
+    packer work = {image, options, .row_count = max_size(count, 1)};
+    TRY(packer_open(context, &work));
+    return packer_finish(context, &work, fill_rows(context, &work, NULL, palettes, count),
+                         textures);
 }

@@ -194,8 +194,7 @@ static uint8_t mix(uint8_t from, uint8_t to, shift by) {
     return (uint8_t)((from * (by.unit - by.part) + to * by.part + by.unit / 2) / by.unit);
 }
 
-void cycle_colors(const palut_cycle *cycle, uint32_t frame, palut_color colors[MAX_INDEXED]) {
-    memcpy(colors, cycle->image->palette, sizeof cycle->image->palette);
+void cycle_turn(const palut_cycle *cycle, uint32_t frame, palut_color colors[MAX_INDEXED]) {
     for (size_t r = 0; r < cycle->ranges.count; r++) {
         const palut_range range = cycle->ranges.range[r];
         const shift by = shift_at(range, cycle->paces[r], (uint16_t)frame);
@@ -210,6 +209,11 @@ void cycle_colors(const palut_cycle *cycle, uint32_t frame, palut_color colors[M
                                             mix(now.b, next.b, by), mix(now.a, next.a, by)};
         }
     }
+}
+
+void cycle_colors(const palut_cycle *cycle, uint32_t frame, palut_color colors[MAX_INDEXED]) {
+    memcpy(colors, cycle->image->palette, sizeof cycle->image->palette);
+    cycle_turn(cycle, frame, colors);
 }
 
 void palut_cycle_palette(const palut_cycle *cycle, uint64_t frame, palut_color colors[256]) {

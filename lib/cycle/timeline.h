@@ -13,6 +13,8 @@ struct palut_cycle {
     bool blend, nudged;
 };
 
+/* Does to any palette what the frame does to the picture's own. */
+void cycle_turn(const palut_cycle *cycle, uint32_t frame, palut_color colors[MAX_INDEXED]);
 /* The palette that shows the frame. */
 void cycle_colors(const palut_cycle *cycle, uint32_t frame, palut_color colors[MAX_INDEXED]);
 /* For each index, the entry of the picture's own palette whose colour it shows, blending aside. */

@@ -100,9 +100,24 @@ typedef struct palut_textures {
 /* The v coordinate of the middle of a row of colours, with 0 at the top. */
 double palut_textures_row_v(const palut_textures *textures, uint32_t row);
 
-/* Textures for a shader, with a row of colours for each frame, or for each of some palettes. */
+/* Textures for a shader, with a row of colours for each frame, for each of some palettes, or for
+ * each frame of one palette after another. With no palette, the picture's own is taken. */
 palut_status palut_pack_cycle(palut_context *context, const palut_cycle *cycle,
                               const palut_pack_options *options, palut_textures *textures);
 palut_status palut_pack_palettes(palut_context *context, const palut_image *image,
                                  const palut_palette *const *palettes, size_t count,
                                  const palut_pack_options *options, palut_textures *textures);
+palut_status palut_pack_cycle_palettes(palut_context *context, const palut_cycle *cycle,
+                                       const palut_palette *const *palettes, size_t count,
+                                       const palut_pack_options *options, palut_textures *textures);
+
+/* Replaces `*shared`, which is NULL at first, by a small picture that has the entries, indices and
+ * ranges of both it and the sprite, so that its palette texture serves them all. Fails, and leaves
+ * it as it was, if they disagree on their ranges or on an entry that both show. */
+palut_status palut_pack_gather(palut_context *context, const palut_image *sprite,
+                               palut_image **shared);
+/* If each row of the image's swatches is a palette for the picture, gives their entries in reading
+ * order; otherwise NULL and 0. */
+palut_status palut_pack_read_rows(palut_context *context, const palut_image *image,
+                                  const palut_image *picture, palut_palette **entries,
+                                  size_t *rows);

@@ -3,6 +3,7 @@
 
 load helpers
 load cycling
+load gif
 
 pack() {
     palut pack-indices -o index.png in.png "$@"
@@ -99,7 +100,11 @@ pack() {
     says 2 "no use for --palette-out" pack -r 1-2 -L single -P rows.png
     says 2 "--over needs --layout blend" pack -r 1-2 --over in.png -P rows.png
     says 2 "--index-in gray cannot go" pack -r 1-2 -L blend --index-in gray -P rows.png
-    says 2 "--palette cannot go with --range" pack -r 1-2 -p in.png -P rows.png
+    says 2 "unless -d DIR" pack -r 1-2 -P rows.png in.png
+    says 2 "--dry-run needs --output-dir" pack -r 1-2 -P rows.png -n
+    says 2 "needs the pair layout" palut pack-indices -L single -d out in.png
+    says 2 "another palette texture" palut pack-indices --shard 1/2 -P rows.png -d out in.png
+    says 2 "written to out/in.png" palut pack-indices -P out/in.png -d out in.png
     says 2 "both be written to index.png" pack -r 1-2 -P index.png
     says 1 "no range to cycle" pack -P rows.png
     gives in.png ls
@@ -110,4 +115,90 @@ pack() {
     palut apply-palette -p '#ff0000,#00ff00' -X append -o indexed.png art.png
     palut pack-indices -p '#ff0000,#00ff00' -p '#0000ff,#ffffff' -o index.png -P rows.png indexed.png
     [[ $(png pixels rows.png) == ff0000,00ff00,??????00*" "0000ff,ffffff,??????00* ]]
+}
+
+@test "each --palette cycles when asked to, one after the other" {
+    png make in.png --palette 00000000,R,G,B 0,1,2,3
+    palut build-cycle -r 1-3 -i in.png
+    local palettes=(-p '#000000,#ff0000,#00ff00,#0000ff' -p '#000000,#110000,#002200,#000033')
+    local day="00000000,ff0000,00ff00,0000ff 00000000,0000ff,ff0000,00ff00 00000000,00ff00,0000ff,ff0000"
+    local night="00000000,110000,002200,000033 00000000,000033,110000,002200 00000000,002200,000033,110000"
+    for asking in --cycle --range=1-3 --frames=3; do
+        pack "${palettes[@]}" $asking -P rows.png -J >constants
+        gives "$day $night" png pixels rows.png
+        gives "[2,3,6,6]" jq -c '[.palettes, .frames, (.frame_v | length), (1 / .ydim | round)]' constants
+    done
+    says 0 "ranges stand still; --cycle" pack "${palettes[@]}" -P rows.png
+    gives "${day%% *} ${night%% *}" png pixels rows.png
+    pack "${palettes[@]}" -r 1-2:1 --fps 2 --blend -P rows.png
+    [[ $(png pixels rows.png) == *" 00000000,091100,091100,000033" ]]
+    png make in.png --palette K,R,G,B 0,1,2
+    says 1 "cycles index 3, but palette 1 has only 3" pack -r 1-3 -p '#000000,#ff0000,#00ff00' -P rows.png
+    says 1 "no range to cycle" pack --cycle "${palettes[@]}" -P rows.png
+    says 1 "palette rows" pack -r 1-3 -N 40000 "${palettes[@]}" -P rows.png
+}
+
+@test "an image with a row for each team gives those rows" {
+    local rows=() shared=K,W,808080,404040,c0c0c0
+    for team in 1 2 3 4; do rows+=("$shared,${team}00000,00${team}000,0000${team}0"); done
+    png make teams.png "${rows[@]}"
+    ffmpeg -v error -i teams.png -vf scale=iw*4:ih*4:flags=neighbor large.png
+    png make in.png --palette "${rows[0]},00000000" 0,5,7,8
+    for file in teams.png large.png; do
+        says 0 "4 palettes of 8 entries" pack -p $file -P rows.png
+        gives "$(png pixels teams.png | sed -E 's/( |$)/,00000000&/g')" png pixels rows.png
+    done
+}
+
+@test "a grid that is one palette, and a sprite, are not taken for rows" {
+    png make grid.png K,R,G,B W,110000,001100,000011
+    png make in.png --palette K,R,G,B,W,110000,001100,000011 0,1,2
+    gives 0.5 member frame_v pack -p grid.png -w 1 -P rows.png
+    png make in.png --palette K,R,G,B,W 0,4
+    gives 0.5 member frame_v pack -p grid.png -P rows.png
+    png make in.png --palette K,R,G,B 0,0,1,1 2,3,3,0
+    gives 0.5 member frame_v pack -p in.png -P rows.png
+}
+
+@test "a batch has an index texture for each sprite, and one palette texture" {
+    mkdir -p art/deep
+    png make art/a.png --palette K,R,W 0,1
+    png make art/deep/b.png --palette K,R,G,00000000 2,3 3,1
+    palut pack-indices -J -d out -P out/rows.png art >report
+    gives 000000,ff0000,00ff00,00000000 png pixels out/rows.png
+    gives 00000000,ff000001 png pixels out/a.png
+    gives "00ff0002,00000003 00000003,ff000001" png pixels out/deep/b.png
+    gives '[["out/a.png","out/deep/b.png"],[],63.75,null]' \
+        jq -c '[[.files[].output], .failed, .xdim, .picture]' report
+    palut pack-indices --index-in gray -r 1-2 -p '#111111,#222222,#333333' -d out -P rows.png art
+    gives "111111,222222,333333,00000000 111111,333333,222222,00000000" png pixels rows.png
+    gives "2,3 3,1" png samples out/deep/b.png
+    gives "art/a.png -> new/a.png" palut pack-indices -n -d new -P new.png art/a.png
+    [ ! -e new ]
+    [ ! -e new.png ]
+}
+
+@test "sprites that cannot share a palette texture stop a batch, and a damaged one does not" {
+    png make a.png --palette K,R,G 0,1,2
+    png make b.png --palette K,G,R 0,1
+    says 1 "b.png: its entry 1 is #00ff00, which is #ff0000*apply-palette" \
+        palut pack-indices -d out -P rows.png a.png b.png
+    palut build-cycle -r 0-1 -o b.png a.png
+    palut build-cycle -r 1-2 -o c.png a.png
+    says 1 "c.png: its ranges are not those*--range" palut pack-indices -d out -P rows.png a.png b.png c.png
+    [ ! -e out ]
+    [ ! -e rows.png ]
+    gives 3 member frames palut pack-indices -r 0-2 -d out -P rows.png a.png b.png c.png
+    png make c.png R,G
+    says 1 "c.png: *indexed" palut pack-indices -d part -P rows.png a.png b.png c.png
+    gives "a.png b.png" xargs < <(ls part)
+    gives "000000,ff0000,00ff00 ff0000,000000,00ff00" png pixels rows.png
+}
+
+@test "the index texture of a GIF is a PNG" {
+    needs_giflib
+    png make in.png --palette K,R,G,B 0,1,2,3
+    palut convert-image -o in.gif in.png
+    palut pack-indices -d out -P rows.png in.gif
+    gives 00000000,ff000001,00ff0002,0000ff03 png pixels out/in.png
 }
