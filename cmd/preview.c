@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 static const option_row options[] = {
-    {"output", 'o', TAKES_TARGET, "FILE", "write a contact sheet to FILE", .required = true},
+    {"output", 'o', TAKES_TARGET, "FILE", "write a contact sheet, or to FILE.html a web page",
+     .required = true},
     {"compare", 0, TAKES_NOTHING, NULL, "each operand is a column, and like names share a row"},
     {"scale", 'x', TAKES_INTEGER, "N", "enlarge each pixel to N by N (default: to suit)", 1, 4096},
     {"title", 0, TAKES_TEXT, "TEXT", "the heading (default: the inputs' folder)"},
@@ -233,7 +234,8 @@ static bool run(const invocation *call, worker *self) {
     refuse_together(call, "compare", "shard");
     if (option_given(call, "compare") && call->operand_count < 2)
         usage_error("--compare needs two or more directories or files");
-    check_image_target(call, option_text(call, "output"));
+    if (!wants_html(call))
+        check_image_target(call, option_text(call, "output"));
     showing show = {.work = batch_open(call, self, 0, NULL)};
     show.work.plan.takes_inline_palettes = true;
     show.table = line_up(call, &show.work.plan);
@@ -252,8 +254,8 @@ const command preview_command = {
     .name = "preview",
     .takes = BATCH,
     .operands = "INPUT...",
-    .summary = "show images, palettes and LUTs on a contact sheet",
-    .example = "--compare -o review.png sprites/ teams/red teams/gold",
+    .summary = "show images, palettes and LUTs on a contact sheet or a web page",
+    .example = "--compare -o review.html sprites/ teams/red teams/gold",
     .options = options,
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "core/buffer.h"
 #include "palette/names.h"
 #include "preview/layout.h"
+#include "preview/page.h"
 #include "preview/sheet.h"
 
 #include <inttypes.h>
@@ -122,6 +123,8 @@ palut_status palut_preview_add(palut_context *context, palut_preview *preview, s
         status = remember_file(context, bytes, path, which);
     if (status == PALUT_OK && column > 0)
         status = compare(context, cell_at(preview, row, 0), &shown, &info);
+    if (status == PALUT_OK && preview->html)
+        status = page_record(context, &shown, &which->record);
     if (status == PALUT_OK) {
         info.kind = shown.shape.kind;
         which->info = info;
@@ -169,5 +172,6 @@ palut_status palut_preview_encode(palut_context *context, const palut_preview *p
                                   palut_image_format format, palut_bytes *bytes) {
     if (page >= (preview->layout ? preview->layout->pages : preview->html))
         return fail(context, PALUT_ERROR_ARGUMENT, "the preview has no page %zu", page);
-    return sheet_encode(context, preview, page, format, bytes);
+    return preview->html ? page_encode(context, preview, bytes)
+                         : sheet_encode(context, preview, page, format, bytes);
 }

@@ -210,3 +210,17 @@ sub/tree.png:1:False:False:0 extra.png:2:True:False:None hero.png:2:True:True:No
     gives a.png palut preview --dry-run -T list -o out.png
     gives "a.png list" ls
 }
+
+@test "a web page is one file, the same at any thread count, whose data holds each name as text" {
+    teams
+    png make 'art/red/<!--<script>"\.png' R G
+    png make "art/red/bad$(printf '\xff\n')line.png" R G
+    gives "page.HTML page.HTML" fields output -o page.HTML art/blue
+    palut preview --compare --title '</script>' -j4 -o page.html art/blue art/red
+    palut preview --compare --title '</script>' -j1 -o again.htm art/blue art/red
+    cmp page.html again.htm
+    run ! grep -E 'src=|https?:|url\(|@import|<!--<' page.html
+    gives "</script> blue red <!--<script>\"\\.png bad�line.png hero.png sub/tree.png" "$PYTHON" -c 'import json, re
+data = json.loads(re.search("(?s)application/json\">(.*?)</script", open("page.html", encoding="utf-8").read())[1])
+print(data["title"], *data["columns"], *(row["name"] for row in data["rows"]))'
+}

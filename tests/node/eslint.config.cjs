@@ -6,5 +6,6 @@ module.exports = [
     js.configs.recommended,
     { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
     { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
+    { files: ["lib/**/*.js"], languageOptions: { sourceType: "script" } },
     { files: ["**/*.mjs", "**/*.cjs"], languageOptions: { globals: globals.node } },
 ];

@@ -1,0 +1,127 @@
+"""Cycles against render-cycle's frames, and animations against Pillow's."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+from chromium import element
+from PIL import Image, ImageSequence
+from browsing import SAMPLE, PageTest, palut, pixels_of, save_indexed
+
+RANGES = {
+    "two rates": "0-7:8 8-13:12:reverse",
+    "every mode": "0-3:4:pingpong 4-9:6:sine 10-15:6:half-sine",
+    "overlapping": "0-5:6 3-8:12:reverse",
+    "nudged": "0-6:7.3 7-17:400/21:reverse",
+    "faster than frames": "0-9:100 10-19:50:pingpong",
+    "Deluxe Paint's rate": "2-9:40965/4096",
+}
+
+
+class Cycling(PageTest):
+    def make_picture(self, ranges: str) -> None:
+        colors = [np.random.default_rng(index).bytes(3).hex() for index in range(20)]
+        save_indexed("still.png", [list(range(20)), list(range(19, -1, -1))], colors)
+        palut("build-cycle", *(f"--range={each}" for each in ranges.split()), "-o", "cycle.png", "still.png")
+
+    def assert_plays(self, *options: object) -> None:
+        """Steps once round the loop, and holds every frame against render-cycle's."""
+        shutil.rmtree("frames", ignore_errors=True)
+        timing = json.loads(palut("render-cycle", "--json", "-d", "frames", *options, "cycle.png"))
+        paths = sorted(Path("frames").iterdir())
+        self.tab.settle()
+        self.assertRegex(self.text("#frame"), rf" of {len(paths)} · {round(timing['fps'], 2):g} fps$")
+        played = self.tab.value(f"""(async () => {{
+            const frames = [];
+            for (let count = 0; count < {len(paths)}; count++) {{
+                const number = Number(document.querySelector("#frame").textContent.split(" ")[1]);
+                const pen = new OffscreenCanvas(20, 2).getContext("2d");
+                pen.drawImage(document.querySelector("#easel canvas"), 0, 0);
+                frames[number] = [...pen.getImageData(0, 0, 20, 2).data];
+                document.querySelector("#step").click();
+                await new Promise(requestAnimationFrame);
+            }}
+            return frames;
+        }})()""")
+        self.assertEqual(played, [pixels_of(str(path)).ravel().tolist() for path in paths])
+
+    def test_every_frame_is_render_cycles(self) -> None:
+        for name, ranges in RANGES.items():
+            with self.subTest(name):
+                self.make_picture(ranges)
+                self.view("cycle.png")
+                self.assert_plays()
+                self.tab.click("#blend")
+                self.assert_plays("--blend")
+
+    def test_changed_ranges_play_as_the_copied_file_renders(self) -> None:
+        self.make_picture("0-7:8 8-13:12")
+        self.view("cycle.png")
+        self.tab.replace_text(".range .rate", "2.5")
+        self.choose(".range .mode", "r")
+        self.tab.value(f"{element('.range:last-child .slider')}.focus()")
+        self.tab.press("ArrowRight", "ArrowRight", "ArrowRight")
+        self.tab.click("#copy")
+        self.tab.wait(f"{element('#ranges-note')}.textContent.startsWith('Copied')")
+        copied = self.tab.value("navigator.clipboard.readText()")
+        self.assertEqual(copied, "0-7:2.5:reverse\n8-13:15\n")
+        Path("copied.ranges").write_text(copied)
+        self.assert_plays("--ranges", "copied.ranges")
+        self.tab.click("#reset")
+        self.assert_plays()
+
+    def test_a_speed_that_palut_refuses_is_refused(self) -> None:
+        self.make_picture("0-7:8")
+        self.view("cycle.png")
+        for speed in "x", "0", ".", "-1", "0/0", "/3":
+            self.tab.replace_text(".rate", speed)
+            self.assertIn("A speed is a number", self.text("#ranges-note"), speed)
+            self.assertEqual(self.tab.value(f"{element('#ranges-file')}.value"), "0-7:8\n")
+        self.tab.replace_text(".rate", "10001")
+        self.assertEqual(self.tab.value(f"{element('#ranges-file')}.value"), "0-7:1000\n")
+
+    def test_without_the_clipboard_the_text_is_selected(self) -> None:
+        self.make_picture("0-7:8")
+        self.view("cycle.png")
+        self.tab.value("delete Navigator.prototype.clipboard")
+        self.tab.click("#copy")
+        self.assertEqual(self.tab.value("getSelection().toString().trim()"), "0-7:8")
+
+    def test_it_plays_in_the_grid_until_it_is_paused_and_then_steps(self) -> None:
+        palut("build-cycle", "--auto", "-o", "cycle.png", SAMPLE / "waterfall.png")
+        palut("render-cycle", "-d", "frames", "cycle.png")
+        frames = [str(path) for path in sorted(Path("frames").iterdir())]
+        self.show("cycle.png", still=False)
+        look = f"{element('.cell canvas')}.toDataURL()"
+        self.tab.wait(f"{look} !== {self.tab.value(look)!r}")
+        self.tab.click("#pause")
+        paused = self.canvas(".cell canvas")
+        self.tab.click(".cell")
+        np.testing.assert_array_equal(self.canvas(), paused)
+        number = int(self.text("#frame").split()[1])
+        self.assert_shows(frames[number])
+        self.tab.click("#step-back")
+        self.assert_shows(frames[number - 1])
+        self.tab.press(",", ",", ".")
+        self.assert_shows(frames[number - 2])
+        self.tab.press("p")
+        self.tab.wait(f"{element('#frame')}.textContent !== {self.text('#frame')!r}")
+
+
+class Animations(PageTest):
+    def test_each_frame_is_shown_for_its_own_time(self) -> None:
+        frames = [Image.new("RGB", (6, 4), "navy") for _ in range(3)]
+        for number, frame in enumerate(frames):
+            frame.putpixel((number + 1, number), (255, 40 * number, 0))
+        for name in "moving.png", "moving.gif":
+            frames[0].save(name, save_all=True, append_images=frames[1:], duration=[100, 700, 200], loop=0)
+            self.view(name)
+            with Image.open(name) as saved:
+                for frame in ImageSequence.Iterator(saved):
+                    self.assert_shows(frame)
+                    self.tab.click("#step")
+            self.assertEqual(self.text("#frame"), "frame 0 of 3")
+            for seconds, number in (0.09, 0), (0.11, 1), (0.79, 1), (0.81, 2), (1.01, 0):
+                self.tab.value(f"clock.seconds = {seconds}")
+                self.assert_shows(frames[number])
