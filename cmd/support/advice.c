@@ -29,6 +29,7 @@ static const struct {
     /* Images */
     {"pixel-limit", "--max-pixels raises it"},
     {"not-indexed", "make it one with apply-palette, reorder-indices or build-cycle --loops"},
+    {"unknown-name", "inspect lists those that it has"},
 
     /* Palettes */
     {"maybe-art", "--swatch N confirms it, and extract-palette gives each colour once"},

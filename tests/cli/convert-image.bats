@@ -80,7 +80,7 @@ delays() {
     gives 0,0,3,0 indices --layer right/hand a.ase
     gives 1,0,0,4 indices --layer a/b --layer left/hand a.ase
     says 1 "2 layers are named 'hand'" indices --layer hand a.ase
-    says 1 "no layer 'foot'" indices --layer foot a.ase
+    says 1 "no layer 'foot'; inspect" indices --layer foot a.ase
 }
 
 @test "a file that lacks what is asked for fails, and the batch goes on" {
@@ -88,7 +88,7 @@ delays() {
     png make plain.png R,G,B
     says 1 "plain.png: not an Aseprite sprite" palut convert-image --tag walk -d out plain.png hero.ase
     gives hero.png ls out
-    says 1 "no tag 'run'" indices --tag run hero.ase
+    says 1 "no tag 'run'; inspect" indices --tag run hero.ase
     says 1 "no frame 3; the last is 2" indices --frame 3 hero.ase
     says 1 "3x1 pixels do not divide into frames of 2x1" indices --sheet 2x1 plain.png
     says 1 "animation of 3 frames" indices --sheet 1x1 hero.ase

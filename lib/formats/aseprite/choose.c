@@ -29,7 +29,7 @@ palut_status choose_tag(palut_context *context, const palut_sprite *sprite, cons
         if (strcmp(sprite->tags.at[i].name, name) == 0 && found++ == 0)
             *tag = sprite->tags.at[i];
     if (!found)
-        return fail(context, PALUT_ERROR_MISMATCH, "it has no tag '%s'", name);
+        return fail_for(context, "unknown-name", PALUT_ERROR_MISMATCH, "it has no tag '%s'", name);
     if (tag->first > tag->last || tag->last >= sprite->frames.count)
         return fail(context, PALUT_ERROR_FORMAT, "tag '%s' is for frames %d-%d of %zu", name,
                     tag->first, tag->last, sprite->frames.count);
@@ -98,7 +98,8 @@ static palut_status mark_named(palut_context *context, const palut_sprite *sprit
     if (by_path)
         return PALUT_OK;
     if (namesakes == 0)
-        return fail(context, PALUT_ERROR_MISMATCH, "it has no layer '%s'", name);
+        return fail_for(context, "unknown-name", PALUT_ERROR_MISMATCH, "it has no layer '%s'",
+                        name);
     if (namesakes > 1)
         return fail(context, PALUT_ERROR_MISMATCH,
                     "%zu layers are named '%s'; give a path from the top, as in GROUP/%s",
