@@ -5,7 +5,7 @@
 #include "allocate.h"
 #include "digest.h"
 #include "interrupt.h"
-#include "system.h"
+#include "paths.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -28,22 +28,23 @@ static draft_group waiting;
 static size_t group_size = 1;
 
 /* The facts are compared too, for a save while the content is being read. */
-static bool is_unchanged(const worker *self, const file_version *original) {
+static bool check_unchanged(const worker *self, const file_version *original) {
     const file_facts before = stat_file(original->path);
     uint64_t digest;
-    if (!digest_found_file(self, original->path, before, &digest) || digest != original->digest)
-        return false;
+    const bool read = digest_found_file(self, original->path, before, &digest);
+    if (!read && before.kind == REGULAR_FILE)
+        return succeeded(self, PALUT_ERROR_IO);
     const file_facts after = stat_file(original->path);
-    return after.inode == before.inode && after.modified == before.modified;
+    return (read && digest == original->digest && same_inode(after, before) &&
+            after.modified == before.modified) ||
+           report_error(original->path, "changed while palut worked on it, and is left as it is");
 }
 
 /* The lock keeps another palut from coming between the look and the renaming. */
 static bool commit(const worker *self, const file_version *original, palut_draft *draft) {
     const file_lock held = lock_file(original->path, false);
-    const bool ok = is_unchanged(self, original)
-                        ? succeeded(self, palut_draft_commit(self->context, draft))
-                        : report_error(original->path,
-                                       "changed while palut worked on it, and is left as it is");
+    const bool ok = check_unchanged(self, original) &&
+                    succeeded(self, palut_draft_commit(self->context, draft));
     unlock_file(held);
     return ok;
 }

@@ -172,23 +172,25 @@ static bool is_gone(const updater *state, const char *input) {
 }
 
 static bool prune_output(updater *state, record_entry *entry) {
+    const worker *self = state->worker;
     char *path = new_text("%s%s", state->outputs, entry->output);
-    const bool pretends = option_given(state->worker->call, "dry-run");
+    const file_facts facts = facts_of(path);
     uint64_t content;
-    const bool exists = digest_file(state->worker, path, &content);
-    const bool goes = exists && content == entry->content;
-    if (exists && !goes)
+    bool ok = true;
+    if (!digest_found_file(self, path, facts, &content)) {
+        if (facts.kind == REGULAR_FILE)
+            ok = report_error(path, "%s", palut_context_message(self->context));
+    } else if (content != entry->content) {
         report_warning(path, "its input is gone, but it has been changed, so it stays");
-    const bool ok = !goes || pretends || remove(path) == 0 ||
-                    report_error(path, "cannot remove: %s", strerror(errno));
+    } else if (!option_given(self->call, "dry-run") && remove(path) != 0) {
+        ok = report_error(path, "cannot remove: %s", strerror(errno));
+    } else {
+        state->pruned = grow_array(state->pruned, state->pruned_count, sizeof *state->pruned);
+        state->pruned[state->pruned_count++] = new_text("%s", path);
+    }
     if (ok)
         entry->output = NULL;
-    if (ok && goes) {
-        state->pruned = grow_array(state->pruned, state->pruned_count, sizeof *state->pruned);
-        state->pruned[state->pruned_count++] = path;
-    } else {
-        free(path);
-    }
+    free(path);
     return ok;
 }
 

@@ -17,7 +17,8 @@ void remember_version(worker *self, const char *path, palut_bytes bytes);
 const file_version *recall_version(const worker *self, const char *path);
 void forget_versions(worker *self);
 
-/* Of a regular file as it is now. False, without a word, for any other or if it cannot be read. */
+/* Of a regular file as it is now. False, without a word, for any other or if it cannot be read;
+ * the context then has the cause. */
 bool digest_file(const worker *self, const char *path, uint64_t *digest);
 /* The same, sparing a look at a file whose facts are known. */
 bool digest_found_file(const worker *self, const char *path, file_facts facts, uint64_t *digest);

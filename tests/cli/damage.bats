@@ -120,25 +120,6 @@ open('in.png', 'wb').write(d)"
     says 1 "long.hex:2: 70000 bytes in a line is past the limit of 65536" palut extract-palette long.hex
 }
 
-# peak_kilobytes COMMAND...: Python's own size is the least that this can give.
-peak_kilobytes() {
-    "$PYTHON" -c 'import resource, subprocess, sys
-subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // (1024 if sys.platform == "darwin" else 1))' "$@"
-}
-
-@test "a chunk past the limit is refused before the file is read" {
-    png make a.png R
-    { head -c 33 a.png && printf '\x10\0\0\1tEXt'; } >in.png
-    "$PYTHON" -c 'import os; os.truncate("in.png", 257 << 20)'
-    for words in "inspect in.png" "apply-palette -p in.png -o out.png a.png" "render-cycle -o out.png in.png"; do
-        # shellcheck disable=SC2086 # a line of words
-        says 1 "268435457 bytes*past the limit" palut $words
-        # shellcheck disable=SC2086
-        [ "$(peak_kilobytes "$PALUT" $words)" -lt 128000 ]
-    done
-}
-
 @test "sBIT stays while it is true of the picture" {
     png make in.png --chunk sBIT=050605 R,G
     palut reorder-indices -o out.png in.png

@@ -110,6 +110,36 @@ starve() {
     starve convert-image -o out/a.lbm rgb.png
 }
 
+# As starve, for a command that changes what is in start/. Each file must end up old or right.
+starve_changes() {
+    cp -R start right
+    (cd right && palut "$@" -j1)
+    for ((count = 1; ; count++)); do
+        cp -R start now
+        code=0
+        (cd now && FAULT=allocate FAULT_AT=$count "$PALUT" "$@" -j1) >/dev/null 2>stderr || code=$?
+        [ -e now/hit ] || break
+        ((code == 0)) || { ((code == 1)) && grep -q "out of memory" stderr; } ||
+            { echo "allocation $count: status $code" && cat stderr && return 1; }
+        while read -r name; do
+            cmp -s {now,right}/"$name" || { ((code == 1)) && cmp {now,start}/"$name"; } ||
+                { echo "allocation $count: $name" && return 1; }
+        done < <(cd now && find . -name '*.png' -o -name '*.tmp')
+        rm -r now
+    done
+    rm -r right now
+    ((count > 5))
+}
+
+@test "out of memory in place, and under --update" {
+    mkdir -p start/in
+    for name in a b c; do cp art.png start/in/$name.png; done
+    starve_changes apply-lut -f '#ff0000' -t '#00ff00' -J -i in
+    (cd start && palut apply-lut -f '#ff0000' -t '#00ff00' -u -d out in)
+    cp rgb.png start/in/b.png
+    starve_changes apply-lut -f '#ff0000' -t '#00ff00' -u --prune -d out in
+}
+
 # The peak memory of a command, in MiB.
 peak_memory() {
     "$PYTHON" -c 'import os, subprocess, sys
@@ -142,6 +172,11 @@ with open("bomb.png", "wb") as out: png.write_chunks(out, c)
 with open("sparse.png", "wb") as out: out.truncate(3 << 30)'
     says 1 "3600000000 pixels is past the limit" capped inspect bomb.png
     says 1 "3221225472 bytes in one file is past the limit" capped inspect sparse.png
+    { head -c 33 rgb.png && printf '\x10\0\0\1tEXt'; } >chunk.png
+    truncate -s 257M chunk.png
+    says 1 "268435457 bytes*past the limit" capped inspect chunk.png
+    says 1 "268435457 bytes*past the limit" capped apply-palette -p chunk.png -o out.png rgb.png
+    says 1 "268435457 bytes*past the limit" capped render-cycle -o out.png chunk.png
     echo "LUT_3D_SIZE 5000" >big.cube
     says 1 "256*5000" capped apply-lut --lut big.cube -o out.png rgb.png
     echo "{width: 90000, height: 90000, colors: [[0, 0, 0]], cycles: [], pixels: [0]}" >big.json

@@ -78,6 +78,17 @@ as_user() {
     gives '["outer/inner"]' jq -c .failed <<<"$output"
 }
 
+@test "an output that cannot be pruned is a failure, and is tried again" {
+    sprites
+    palut "${SWAP[@]}" --prune -d out art
+    rm art/mage.png
+    chmod a-w out
+    says 1 "out/mage.png: cannot remove" as_user "$PALUT" "${SWAP[@]}" -u --prune -d out art
+    chmod u+w out
+    palut "${SWAP[@]}" -u --prune -d out art
+    [ ! -e out/mage.png ]
+}
+
 @test "a closed pipe ends palut by SIGPIPE, or with status 1 if that is ignored" {
     sprites
     into_closed_pipe() {
