@@ -43,6 +43,16 @@ static void add_operand(input_list *list, image_filter *filter, const char *path
                        filter->formats ? ", nor any that --include names" : "");
 }
 
+/* Blanks at the end of a line belong to the name only if there is such a file. */
+static char *trim_stray_blanks(char *line) {
+    size_t length = strlen(line);
+    while (length && (line[length - 1] == ' ' || line[length - 1] == '\t'))
+        length--;
+    if (line[length] && facts_of(line).kind == MISSING)
+        line[length] = '\0';
+    return line;
+}
+
 static bool add_listed(input_list *list, const invocation *call, image_filter *filter,
                        walker *walk) {
     worker *self = filter->worker;
@@ -60,7 +70,7 @@ static bool add_listed(input_list *list, const invocation *call, image_filter *f
         length = strcspn(name, lines ? "\r\n" : "");
         name[length] = '\0';
         if (length > (lines ? strspn(name, " \t") : 0))
-            add_operand(list, filter, name, walk);
+            add_operand(list, filter, lines ? trim_stray_blanks(name) : name, walk);
     }
     free(text);
     palut_bytes_free(&bytes);

@@ -55,6 +55,12 @@ listing() {
     swap --files-from /dev/null -d none
 }
 
+@test "blanks end a listed name only if there is such a file" {
+    tree a.png 'b.png ' b.png
+    printf 'a.png \t\r\nb.png \n' >list
+    gives '["a.png","b.png "]' jq -c '[.files[].input]' < <(swap -J --files-from list -d out)
+}
+
 @test "overlaps are refused before anything is written" {
     tree a/x.png b/x.png b/y.png
     ln -s a/x.png link.png
