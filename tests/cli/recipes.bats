@@ -57,6 +57,12 @@ moved() {
     run -1 palut check-palette --palette game.gpl red
 }
 
+@test "the stray is traced to its file, and folded back" {
+    [[ $(grep -e '->' counts.txt) == "#181326 -> #171225: "*" pixels in 1 file: messy/mage.png" ]]
+    gives "$(png pixels sprites/mage.png)" png pixels messy/mage.png
+    cmp sprites/knight.png messy/knight.png
+}
+
 @test "the magenta key is transparent, and nothing else is" {
     keyed=$(png pixels keyed.png | tr ', ' '\n' | grep -n '^ff00ff' | cut -d: -f1 | xargs)
     [ -n "$keyed" ]
