@@ -71,6 +71,17 @@ class Cycling(PageTest):
         self.tab.click("#reset")
         self.assert_plays()
 
+    def test_the_many_ranges_of_one_flow_change_together(self) -> None:
+        self.make_picture(" ".join(f"{2 * pair}-{2 * pair + 1}:{8 if pair < 8 else 4}" for pair in range(10)))
+        self.view("cycle.png")
+        rates = "[...document.querySelectorAll('.rate')].map((each) => each.value).join(' ')"
+        self.tab.replace_text(".rate", "4")
+        self.tab.replace_text(".rate", "6")
+        self.tab.click("#linked")
+        self.tab.replace_text(".rate", "2")
+        self.assertEqual(self.tab.value(rates), "2 6 6 6 6 6 6 6 4 4")
+        self.assert_plays(*(f"--range={2 * i}-{2 * i + 1}:{rate}" for i, rate in enumerate("2666666644")))
+
     def test_a_speed_that_palut_refuses_is_refused(self) -> None:
         self.make_picture("0-7:8")
         self.view("cycle.png")

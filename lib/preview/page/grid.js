@@ -30,7 +30,11 @@ function pathSpans(path) {
     const start = path.lastIndexOf("/", path.length - 2) + 1;
     const name = [...path.slice(start)];
     const end = name.splice(-9);
-    return [make("span", "folder", path.slice(0, start)), make("span", "", name.join("")), make("span", "end", end.join(""))];
+    return [
+        make("span", "folder", make("bdi", "", path.slice(0, start))),
+        make("span", "", name.join("")),
+        make("span", "end", end.join("")),
+    ];
 }
 
 class Grid {
