@@ -69,6 +69,13 @@ moved() {
     [ "$keyed" = "$(png samples unkeyed.png | tr ', ' '\n' | grep -nx 32 | cut -d: -f1 | xargs)" ]
 }
 
+@test "the still flows, and the fit of its loop plays the same frames" {
+    palut render-cycle -o again.png fitted.png
+    ffmpeg -v error -i loop.png -pix_fmt rgb24 -f framemd5 - | awk '!/^#/ { print $NF }' >frames
+    [ "$(sort -u frames | wc -l)" -gt 4 ]
+    ffmpeg -v error -i again.png -pix_fmt rgb24 -f framemd5 - | awk '!/^#/ { print $NF }' | diff frames -
+}
+
 @test "the waterfall cycles, and the preview has its colours" {
     [ "$(png pixels frames.png | tr ' ' '\n' | sort -u | wc -l)" -gt 1 ]
     gives "$(jq '.frame_v | length' falls.json)" echo "$(png pixels frames.png | wc -w)"
