@@ -8,11 +8,11 @@
 #include <string.h>
 
 static const option_row options[] = {
-    {"lut", 'l', TAKES_SOURCE, "FILE", "the LUT to apply"},
-    OPTIONS_LUT_INPUT,
     OPTIONS_SWAP,
+    {"lut", 'l', TAKES_SOURCE, "FILE", "the LUT to apply", .group = "the LUT to read"},
+    OPTIONS_LUT_INPUT,
     {"variant", 'v', TAKES_NAMED_FILE, "NAME=FILE",
-     "write DIR/NAME/... from a LUT, or a palette with --from", .repeats = true},
+     "write DIR/NAME/... from a LUT, or a palette with --from", .repeats = true, .group = "swap"},
     OPTIONS_IMAGE_BATCH,
     OPTIONS_END,
 };
@@ -147,7 +147,12 @@ const command apply_lut_command = {
     .takes = BATCH,
     .operands = "INPUT...",
     .summary = "recolour images or palettes by a LUT, a swap or an adjustment",
-    .example = "--lut red-lut.png -d out/ sprites/",
+    .examples =
+        {{"Two teams, from one colour each",
+          "--mode ramp --from '#3277d9' -v red='#db5454' -v gold='#e0b030' -d teams/ sprites/"},
+         {"An exact swap, from a palette and its edited copy",
+          "--from base.png --to red.png -d red/ sprites/"},
+         {"Night", "--saturation 0.6 --lightness 0.7 --tint '#203080:0.2' -o night.png still.png"}},
     .options = options,
     .run = run,
 };

@@ -18,7 +18,7 @@ static const option_row options[] = {
     {"loops", 0, TAKES_NOTHING, NULL, "find the loops that were painted to cycle, or fail"},
     {"auto", 'A', TAKES_NOTHING, NULL, "as --loops, but take every ramp if there is no loop"},
     {"mask", 0, TAKES_SOURCE, "FILE", "with --loops or --auto, move only its light part"},
-    {"ranges-out", 0, TAKES_TARGET, "FILE", "also write the ranges as text"},
+    {"ranges-out", 0, TAKES_TARGET, "FILE", "also write the ranges as text", .group = "output"},
     OPTION_OUTPUT,
     OPTION_OUTPUT_DIR,
     OPTION_IN_PLACE,
@@ -159,7 +159,13 @@ const command build_cycle_command = {
     .takes = SOME_FILES,
     .operands = "INPUT...",
     .summary = "make a picture cycle: by a flow, by fitting an animation, or by ranges",
-    .example = "--flow down=falls-mask.png --flow right=137x17+0+72 -o scene.png still.png",
+    .examples =
+        {{"Make the water in a still picture flow",
+          "--flow down:16=falls-mask.png --flow shimmer=pool-mask.png -o scene.png still.png"},
+         {"Turn a looping animation into palette cycling", "--fit -o fitted.png flowing.png"},
+         {"Cycle entries that were painted for it",
+          "--range 16-23:12 -o cycling.png waterfall.png"}},
     .options = options,
+    .ignores = GENERAL_SWATCH,
     .run = run,
 };

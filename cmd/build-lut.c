@@ -6,7 +6,8 @@
 static const option_row options[] = {
     OPTIONS_SWAP,
     {"variant", 'v', TAKES_NAMED_FILE, "NAME=FILE",
-     "a row of one texture, from a palette with --from, or else a LUT", .repeats = true},
+     "a row of one texture, from a palette with --from, or else a LUT", .repeats = true,
+     .group = "swap"},
     OPTIONS_LUT_OUTPUT,
     OPTIONS_END,
 };
@@ -71,7 +72,11 @@ const command build_lut_command = {
     .name = "build-lut",
     .takes = NO_OPERANDS,
     .summary = "make a LUT from a swap or an adjustment, or a neutral one",
-    .example = "--from base.png --to red.png -o red-lut.png",
+    .examples = {{"A swap as an image that a shader samples",
+                  "--from base.png --to red.png -o red-lut.png"},
+                 {"Every team in one small texture",
+                  "--layout sparse --from base.png -v red=red.png -v gold=gold.png -o teams.png"},
+                 {"A grade for other programs", "--saturation 0.5 --size 33 -o faded.cube"}},
     .options = options,
     .run = run,
 };

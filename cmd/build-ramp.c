@@ -12,7 +12,7 @@ static const choice channel_sets[] = {
 
 static const option_row options[] = {
     {"channels", 'C', TAKES_CHOICE, NULL, "what the ramp holds (default rg)",
-     .choices = channel_sets},
+     .choices = channel_sets, .group = "ramp"},
     {"size", 'S', TAKES_INTEGER, "N", "texels along a side, 2 to 256 (default 256)", 2, 256},
     {"palette", 'p', TAKES_PALETTE, "PALETTE", "make an r ramp that runs through these colours"},
     OPTION_OUTPUT,
@@ -64,7 +64,11 @@ const command build_ramp_command = {
     .name = "build-ramp",
     .takes = NO_OPERANDS,
     .summary = "make an identity or palette ramp texture",
-    .example = "--channels rg --size 16 -o ramp.png --json",
+    .examples = {{"A small identity ramp, and its constants",
+                  "--channels rg --size 16 -o ramp.png --json"},
+                 {"A ramp through three colours",
+                  "--palette '#000000,#ff6000,#ffffc0' -o fire.png"}},
     .options = options,
+    .ignores = GENERAL_METRIC | GENERAL_JOBS,
     .run = run,
 };

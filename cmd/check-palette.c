@@ -7,9 +7,11 @@
 #include <stdatomic.h>
 
 static const option_row options[] = {
-    {"palette", 'p', TAKES_PALETTE, "PALETTE", "the colours that are allowed", .required = true},
+    {"palette", 'p', TAKES_PALETTE, "PALETTE", "the colours that are allowed", .required = true,
+     .group = "check"},
     {"alpha", 'a', TAKES_NOTHING, NULL, "a pixel's alpha must match too"},
-    {"mark", 0, TAKES_TARGET, "FILE", "write the one input with its strays highlighted"},
+    {"mark", 0, TAKES_TARGET, "FILE", "write the one input with its strays highlighted",
+     .group = "output"},
     {"output-dir", 'd', TAKES_DIRECTORY, "DIR", "write every input, so marked, under DIR"},
     OPTION_JSON,
     OPTIONS_BATCH,
@@ -126,7 +128,9 @@ const command check_palette_command = {
     .takes = BATCH,
     .operands = "INPUT...",
     .summary = "list colours that are not in a palette; exit 1 if any",
-    .example = "--palette game.gpl sprites/",
+    .examples = {{"Fail a build if a sprite strays from the palette",
+                  "--palette base.png sprites/"},
+                 {"See where the strays are", "--palette base.png -d marked/ sprites/"}},
     .options = options,
     .run = run,
 };

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 static const option_row options[] = {
-    {"frame", 0, TAKES_INTEGER, "N", "take one frame, counted from 0", 0, UINT32_MAX},
+    {"frame", 0, TAKES_INTEGER, "N", "take one frame, counted from 0", 0, UINT32_MAX,
+     .group = "frames"},
     {"columns", 0, TAKES_INTEGER, "N", "lay the frames out as a sheet, N to a row", 1, 65536},
     OPTION_SHEET,
     {"fps", 'z', TAKES_TEXT, "N", "frames a second of that sheet (default 10)"},
@@ -96,7 +97,11 @@ const command convert_image_command = {
     .takes = BATCH,
     .operands = "INPUT...",
     .summary = "write images in another format, or as frames or sheets",
-    .example = "--tag walk --columns 8 -o walk.png hero.aseprite",
+    .examples = {{"One tag of an Aseprite file as a sheet",
+                  "--tag walk --columns 8 -o walk.png hero.aseprite"},
+                 {"Its first frame, with one layer",
+                  "--frame 0 --layer knight -o knight.png hero.aseprite"}},
     .options = options,
+    .ignores = GENERAL_METRIC | GENERAL_SWATCH,
     .run = run,
 };

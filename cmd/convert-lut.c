@@ -28,7 +28,11 @@ const command convert_lut_command = {
     .takes = SOME_FILES,
     .operands = "LUT...",
     .summary = "give a LUT another layout or size, or chain several into one",
-    .example = "--layout unity --size 32 -o grade.png grade.cube",
+    .examples = {{"From a grading tool to Unity",
+                  "--layout unity --size 32 -o grade.png faded.cube"},
+                 {"Two LUTs as one, the first applied first",
+                  "--size 64 -o both.cube red-lut.png faded.cube"}},
     .options = options,
+    .ignores = GENERAL_METRIC | GENERAL_SWATCH,
     .run = run,
 };

@@ -2,12 +2,12 @@
 #include "support/palette_output.h"
 
 static const option_row options[] = {
-    OPTIONS_PALETTE_OUTPUT,
     OPTION_SORT,
     {"reverse", 0, TAKES_NOTHING, NULL, "last entry first, after any sorting"},
     OPTION_BITS,
     {"input-format", 0, TAKES_CHOICE, NULL, "the format to read (default: by content)",
-     .word_at = readable_palette_format},
+     .word_at = readable_palette_format, .group = "input"},
+    OPTIONS_PALETTE_OUTPUT,
     OPTIONS_END,
 };
 
@@ -48,7 +48,10 @@ const command convert_palette_command = {
     .takes = ONE_FILE,
     .operands = "PALETTE",
     .summary = "write a palette in another format, entry for entry",
-    .example = "-o game.gpl game.ase",
+    .examples = {{"From GIMP's format to Adobe's", "-o still.ase still.gpl"},
+                 {"A built-in palette as a strip to paint with",
+                  "--sort ramps --swatch 16 -o db32.png db32"}},
     .options = options,
+    .ignores = GENERAL_METRIC | GENERAL_JOBS,
     .run = run,
 };

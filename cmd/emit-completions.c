@@ -55,11 +55,11 @@ static void print_bash(FILE *out) {
     fputs("# shellcheck shell=bash disable=SC2207\n_palut() {\n    local words=''\n"
           "    case ${COMP_WORDS[1]} in\n",
           out);
-    for (const command *const *each = commands; *each; each++)
-        print_bash_command(out, *each);
+    for (const command_row *each = commands; each->command; each++)
+        print_bash_command(out, each->command);
     fputs("    esac\n    ((COMP_CWORD == 1)) && words='", out);
-    for (const command *const *each = commands; *each; each++)
-        fprintf(out, " %s", (*each)->name);
+    for (const command_row *each = commands; each->command; each++)
+        fprintf(out, " %s", each->command->name);
     fputs("'\n    COMPREPLY=($(compgen -W \"$words\" -- \"$2\"))\n}\ncomplete -o default -F _palut "
           "palut\n",
           out);
@@ -79,27 +79,28 @@ static void print_zsh_option(FILE *out, const option_row *row, const char *spell
 
 static void print_zsh(FILE *out) {
     fputs("#compdef palut\nif ((CURRENT == 2)); then\n  local -a names=(\n", out);
-    for (const command *const *each = commands; *each; each++) {
-        fprintf(out, "    '%s:", (*each)->name);
-        print_description(out, (*each)->summary);
+    for (const command_row *each = commands; each->command; each++) {
+        fprintf(out, "    '%s:", each->command->name);
+        print_description(out, each->command->summary);
         fputs("'\n", out);
     }
     fputs("  )\n  _describe command names\n  return\nfi\nshift words\n((CURRENT--))\ncase "
           "$words[1] in\n",
           out);
-    for (const command *const *each = commands; *each; each++) {
-        fprintf(out, "%s) _arguments -s", (*each)->name);
-        for (const option_row *row = (*each)->options; row->name; row++) {
+    for (const command_row *each = commands; each->command; each++) {
+        fprintf(out, "%s) _arguments -s", each->command->name);
+        for (const option_row *row = each->command->options; row->name; row++) {
             char spelling[64];
             snprintf(spelling, sizeof spelling, "--%s", row->name);
             print_zsh_option(out, row, spelling);
             if (row->letter)
                 print_zsh_option(out, row, (char[]){'-', row->letter, '\0'});
         }
-        fputs((*each)->takes == ONE_WORD ? " \\\n    ':word:(" : " \\\n    '*:file:_files", out);
-        const option_row operand = operand_row(*each);
+        fputs(each->command->takes == ONE_WORD ? " \\\n    ':word:(" : " \\\n    '*:file:_files",
+              out);
+        const option_row operand = operand_row(each->command);
         print_choices(out, &operand);
-        fputs((*each)->takes == ONE_WORD ? ")' ;;\n" : "' ;;\n", out);
+        fputs(each->command->takes == ONE_WORD ? ")' ;;\n" : "' ;;\n", out);
     }
     fputs("esac\n", out);
 }
@@ -117,16 +118,16 @@ static void print_fish_line(FILE *out, const option_row *row, const char *descri
 
 static void print_fish(FILE *out) {
     static const char within[] = "complete -c palut -n '__fish_seen_subcommand_from ";
-    for (const command *const *each = commands; *each; each++) {
-        fprintf(out, "complete -c palut -n __fish_use_subcommand -f -a '%s'", (*each)->name);
-        print_fish_line(out, NULL, (*each)->summary);
-        if ((*each)->takes == ONE_WORD) {
-            fprintf(out, "%s%s'", within, (*each)->name);
-            const option_row operand = operand_row(*each);
+    for (const command_row *each = commands; each->command; each++) {
+        fprintf(out, "complete -c palut -n __fish_use_subcommand -f -a '%s'", each->command->name);
+        print_fish_line(out, NULL, each->command->summary);
+        if (each->command->takes == ONE_WORD) {
+            fprintf(out, "%s%s'", within, each->command->name);
+            const option_row operand = operand_row(each->command);
             print_fish_line(out, &operand, "");
         }
-        for (const option_row *row = (*each)->options; row->name; row++) {
-            fprintf(out, "%s%s' -l %s", within, (*each)->name, row->name);
+        for (const option_row *row = each->command->options; row->name; row++) {
+            fprintf(out, "%s%s' -l %s", within, each->command->name, row->name);
             if (row->letter)
                 fprintf(out, " -s %c", row->letter);
             fputs(row->kind == TAKES_NOTHING ? "" : takes_path(row) ? " -r" : " -x", out);
@@ -148,7 +149,9 @@ const command emit_completions_command = {
     .takes = ONE_WORD,
     .choices = shells,
     .summary = "print a shell's completions for palut",
-    .example = "fish >~/.config/fish/completions/palut.fish",
+    .examples = {{"For bash to source", "bash >palut.bash"},
+                 {"For a folder in zsh's fpath", "zsh >_palut"}},
     .options = options,
+    .ignores = GENERAL_EFFORT | GENERAL_METRIC | GENERAL_SWATCH | GENERAL_JOBS | GENERAL_MAX_PIXELS,
     .run = run,
 };

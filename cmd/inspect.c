@@ -126,7 +126,10 @@ const command inspect_command = {
     .takes = BATCH,
     .operands = "FILE...",
     .summary = "show what an image, palette or LUT holds",
-    .example = "hero.png game.gpl grade.cube",
+    .examples = {{"A picture's colours and ramps, and a sprite's tags and layers",
+                  "sprites/knight.png hero.aseprite"},
+                 {"The same for a script", "--json sprites/"}},
     .options = options,
+    .ignores = GENERAL_EFFORT | GENERAL_METRIC,
     .run = run,
 };

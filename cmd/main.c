@@ -9,21 +9,33 @@
 
 #include <string.h>
 
-const command *const commands[] = {
-    &extract_palette_command, &convert_palette_command,  &apply_palette_command,
-    &check_palette_command,   &reorder_indices_command,  &build_lut_command,
-    &convert_lut_command,     &apply_lut_command,        &build_cycle_command,
-    &render_cycle_command,    &pack_indices_command,     &build_ramp_command,
-    &emit_shader_command,     &convert_image_command,    &inspect_command,
-    &preview_command,         &emit_completions_command, NULL,
+const command_row commands[] = {
+    {&apply_lut_command, "recolour"},
+    {&build_lut_command},
+    {&convert_lut_command},
+    {&extract_palette_command, "palettes"},
+    {&convert_palette_command},
+    {&apply_palette_command},
+    {&check_palette_command},
+    {&build_cycle_command, "motion"},
+    {&render_cycle_command},
+    {&reorder_indices_command},
+    {&pack_indices_command, "engines"},
+    {&emit_shader_command},
+    {&build_ramp_command},
+    {&preview_command, "look at and convert files"},
+    {&inspect_command},
+    {&convert_image_command},
+    {&emit_completions_command, "shell"},
+    {NULL},
 };
 
 static const command *find_command(const char *name) {
     suggestion best = {0};
-    for (const command *const *each = commands; *each; each++) {
-        if (strcmp((*each)->name, name) == 0)
-            return *each;
-        suggest(&best, name, strlen(name), (*each)->name);
+    for (const command_row *each = commands; each->command; each++) {
+        if (strcmp(each->command->name, name) == 0)
+            return each->command;
+        suggest(&best, name, strlen(name), each->command->name);
     }
     if (best.word)
         usage_error("unknown command '%s'; did you mean '%s'?", name, best.word);

@@ -8,11 +8,12 @@
 #include <stdlib.h>
 
 static const option_row options[] = {
-    {"output", 'o', TAKES_TARGET, "FILE", "write a contact sheet, or to FILE.html a web page",
-     .required = true},
-    {"compare", 0, TAKES_NOTHING, NULL, "each operand is a column, and like names share a row"},
+    {"compare", 0, TAKES_NOTHING, NULL, "each operand is a column, and like names share a row",
+     .group = "view"},
     {"scale", 'x', TAKES_INTEGER, "N", "enlarge each pixel to N by N (default: to suit)", 1, 4096},
     {"title", 0, TAKES_TEXT, "TEXT", "the heading (default: the inputs' folder)"},
+    {"output", 'o', TAKES_TARGET, "FILE", "write a contact sheet, or to FILE.html a web page",
+     .required = true, .group = "output"},
     OPTION_IMAGE_FORMAT,
     OPTION_JSON,
     OPTIONS_BATCH,
@@ -255,7 +256,11 @@ const command preview_command = {
     .takes = BATCH,
     .operands = "INPUT...",
     .summary = "show images, palettes and LUTs on a contact sheet or a web page",
-    .example = "--compare -o review.html sprites/ teams/red teams/gold",
+    .examples = {{"A contact sheet", "-o sheet.png sprites/"},
+                 {"Before and after, on a page to send",
+                  "--compare -o review.html sprites/ teams/red teams/gold"},
+                 {"Watch a picture cycle, and tune its speeds", "-o scene.html scene.png"}},
     .options = options,
+    .ignores = GENERAL_METRIC,
     .run = run,
 };

@@ -11,7 +11,7 @@
 
 static const option_row options[] = {
     OPTIONS_TIMING,
-    {"scale", 'x', TAKES_INTEGER, "N", "enlarge each pixel to N by N", 1, 4096},
+    {"scale", 'x', TAKES_INTEGER, "N", "enlarge each pixel to N by N", 1, 4096, .group = "output"},
     {"output", 'o', TAKES_TARGET, "FILE", "write an animated PNG or GIF; - is standard output"},
     {"output-dir", 'd', TAKES_DIRECTORY, "DIR", "write each frame as DIR/NAME-0000.png and so on"},
     OPTION_IMAGE_FORMAT,
@@ -93,7 +93,9 @@ const command render_cycle_command = {
     .takes = ONE_FILE,
     .operands = "INPUT",
     .summary = "render palette cycling as an animated PNG, a GIF or numbered frames",
-    .example = "--range 16-31:12 --blend --scale 2 -o falls-loop.png falls.png",
+    .examples = {{"One exact loop, as an animated PNG", "--scale 2 -o flowing.png scene.png"},
+                 {"Smooth frames for a video", "--blend --fps 30 -d frames/ scene.png"}},
     .options = options,
+    .ignores = GENERAL_METRIC | GENERAL_SWATCH,
     .run = run,
 };

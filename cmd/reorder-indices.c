@@ -12,13 +12,15 @@ static const choice orders[] = {
 };
 
 static const option_row options[] = {
-    {"by", 'b', TAKES_CHOICE, NULL, "the order (default proximity)", .choices = orders},
+    {"by", 'b', TAKES_CHOICE, NULL, "the order (default proximity)", .choices = orders,
+     .group = "order"},
     {"keep", 'k', TAKES_TEXT, "LIST", "indices that must not move, such as 0,240-255",
      .repeats = true},
     {"mask", 0, TAKES_SOURCE, "FILE", "give the pixels under its light part a run of their own"},
     {"compact", 0, TAKES_NOTHING, NULL, "drop unused and repeated entries"},
     {"shared", 0, TAKES_NOTHING, NULL, "give all inputs one order and one palette"},
-    {"map", 0, TAKES_TARGET, "FILE", "write each old index and its new one to FILE"},
+    {"map", 0, TAKES_TARGET, "FILE", "write each old index and its new one to FILE",
+     .group = "output"},
     {"ranges-out", 0, TAKES_TARGET, "FILE", "write the runs worth cycling to FILE, best first"},
     OPTIONS_IMAGE_BATCH,
     OPTIONS_END,
@@ -251,7 +253,10 @@ const command reorder_indices_command = {
     .takes = BATCH,
     .operands = "INPUT...",
     .summary = "re-assign indices so that ramps and loops can cycle",
-    .example = "--ranges-out falls.ranges -o ordered.png falls.png",
+    .examples = {{"Make ramps contiguous, and list those worth cycling",
+                  "--ranges-out falls.ranges -o ordered.png waterfall.png"},
+                 {"The smallest file", "--by size --compact --strip -o small.png waterfall.png"}},
     .options = options,
+    .ignores = GENERAL_METRIC | GENERAL_SWATCH,
     .run = run,
 };

@@ -6,7 +6,7 @@
 
 /* clang-format off */
 #define OPTIONS_ADJUST \
-    {"only", 0, TAKES_PALETTE, "PALETTE", "change no colour but these"}, \
+    {"only", 0, TAKES_PALETTE, "PALETTE", "change no colour but these", .group = "adjustment"}, \
     {"hue", 0, TAKES_TEXT, "DEGREES", "turn every hue"}, \
     {"saturation", 0, TAKES_TEXT, "FACTOR", "multiply chroma; 0 makes grey"}, \
     {"lightness", 0, TAKES_TEXT, "FACTOR", "multiply lightness"}, \

@@ -21,8 +21,12 @@ extern const command inspect_command;
 extern const command preview_command;
 extern const command emit_completions_command;
 
-/* In the order that --help lists them, ending with NULL. */
-extern const command *const commands[];
+typedef struct command_row {
+    const command *command;
+    const char *job; /* the heading in --help of this row, and of later rows that name none */
+} command_row;
+
+extern const command_row commands[]; /* ends with {NULL} */
 
 void print_overview(FILE *out);
 void print_help(FILE *out, const command *chosen);

@@ -11,11 +11,13 @@ extern const choice index_channels[];
 /* clang-format off */
 #define OPTIONS_RANGES \
     {"range", 'r', TAKES_TEXT, "LO-HI[:RATE[:MODE]]", \
-     "entries to cycle; MODE is forward, reverse, pingpong, sine or half-sine", .repeats = true}, \
+     "entries to cycle; MODE is forward, reverse, pingpong, sine or half-sine", .repeats = true, \
+     .group = "ranges"}, \
     {"ranges", 'R', TAKES_SOURCE, "FILE", "take ranges from FILE, one a line", .repeats = true}
 #define OPTIONS_TIMING \
     OPTIONS_RANGES, \
-    {"fps", 'z', TAKES_TEXT, "N", "frames a second (default: to suit the rates)"}, \
+    {"fps", 'z', TAKES_TEXT, "N", "frames a second (default: to suit the rates)", \
+     .group = "timing"}, \
     {"frames", 'N', TAKES_INTEGER, "N", "how many frames (default: one exact loop)", 1, 65536}, \
     {"blend", 0, TAKES_NOTHING, NULL, "fade from each step to the next"}
 /* clang-format on */

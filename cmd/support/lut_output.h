@@ -9,7 +9,7 @@ extern const choice lut_depths[];
 /* clang-format off */
 #define OPTIONS_LUT_OUTPUT \
     {"layout", 'L', TAKES_CHOICE, NULL, "the layout (default: by extension, else atlas)", \
-     .choices = lut_layouts}, \
+     .choices = lut_layouts, .group = "the LUT to write"}, \
     {"size", 'S', TAKES_TEXT, "N|auto", "nodes an axis, or the fewest that stay exact"}, \
     {"depth", 0, TAKES_CHOICE, NULL, "bits a sample in an image", \
      .choices = lut_depths}, \

@@ -10,7 +10,8 @@ extern const choice interpolations[];
 
 /* clang-format off */
 #define OPTIONS_SWAP \
-    {"from", 'f', TAKES_PALETTE, "PALETTE", "the reference palette, or a sprite"}, \
+    {"from", 'f', TAKES_PALETTE, "PALETTE", "the reference palette, or a sprite", \
+     .group = "swap"}, \
     {"to", 't', TAKES_PALETTE, "PALETTE", "the edited palette, or the repainted sprite"}, \
     {"mode", 'm', TAKES_CHOICE, NULL, \
      "what becomes of other colours (default exact)", \
@@ -21,7 +22,7 @@ extern const choice interpolations[];
     OPTIONS_ADJUST
 #define OPTIONS_LUT_INPUT \
     {"input-layout", 0, TAKES_CHOICE, NULL, "how the LUT is laid out (default: detected)", \
-     .choices = lut_layouts}, \
+     .choices = lut_layouts, .group = "the LUT to read"}, \
     {"interp", 'I', TAKES_CHOICE, NULL, "how the LUT is sampled", \
      .choices = interpolations}, \
     {"row", 0, TAKES_TEXT, "N|NAME", "which of the LUT's variants or stacked strips, from 1"}

@@ -8,13 +8,15 @@
 /* clang-format off */
 #define OPTIONS_FLOW \
     {"flow", 0, TAKES_REGION, "MOTION[:RATE][=REGION]", \
-     "make a region flow: down, up, left, right, degrees, out, in or shimmer", .repeats = true}, \
+     "make a region flow: down, up, left, right, degrees, out, in or shimmer", .repeats = true, \
+     .group = "flow"}, \
     {"bend", 0, TAKES_NOTHING, NULL, "steer flows along their regions' banks"}, \
     {"ripples", 0, TAKES_NOTHING, NULL, "paint ripples where the water is one flat colour"}, \
     {"flow-map", 0, TAKES_SOURCE, "FILE", "a direction and speed for each pixel, in red and green"}, \
     {"steps", 0, TAKES_INTEGER, "N", "the length of the loop (default 8)", 2, 128}
 #define OPTIONS_FIT \
-    {"fit", 0, TAKES_NOTHING, NULL, "play an animation, or the inputs as its frames"}, \
+    {"fit", 0, TAKES_NOTHING, NULL, "play an animation, or the inputs as its frames", \
+     .group = "fit"}, \
     OPTION_SHEET, \
     {"colors", 'c', TAKES_INTEGER, "N", "the palette's size at most (default 256)", 2, 256}
 /* clang-format on */

@@ -24,6 +24,15 @@ typedef struct choice {
     uint32_t value;
 } choice;
 
+/* Options that every command accepts, but that make no difference to some. */
+typedef enum general_option {
+    GENERAL_EFFORT = 1 << 0,
+    GENERAL_METRIC = 1 << 1,
+    GENERAL_SWATCH = 1 << 2,
+    GENERAL_JOBS = 1 << 3,
+    GENERAL_MAX_PIXELS = 1 << 4
+} general_option;
+
 typedef struct option_row {
     const char *name;
     char letter;
@@ -34,6 +43,8 @@ typedef struct option_row {
     bool required, repeats;
     const choice *choices;
     const char *(*word_at)(size_t index); /* for words that the library lists; NULL at their end */
+    const char *group; /* the heading in --help of this row, and of later rows that name none */
+    general_option general;
 } option_row;
 
 typedef enum operand_kind {
@@ -47,14 +58,20 @@ typedef enum operand_kind {
 typedef struct invocation invocation;
 typedef struct worker worker;
 
+typedef struct example {
+    const char *purpose;
+    const char *arguments; /* the tests run these in a copy of tests/sample */
+} example;
+
 typedef struct command {
     const char *name;
     operand_kind takes;
     const char *operands;  /* as --help shows them */
     const choice *choices; /* instead, for ONE_WORD */
     const char *summary;
-    const char *example;
+    example examples[3];
     const option_row *options; /* ends with OPTIONS_END */
+    uint32_t ignores;          /* general options that --help leaves out */
     bool (*run)(const invocation *call, worker *self);
     bool writes_only_png; /* so that under -d no GIF stays one */
 } command;
@@ -118,29 +135,32 @@ const char *writable_image_format(size_t index);
 
 /* clang-format off */
 #define OPTION_OUTPUT \
-    {"output", 'o', TAKES_TARGET, "FILE", "write to FILE; - is standard output"}
+    {"output", 'o', TAKES_TARGET, "FILE", "write to FILE; - is standard output", \
+     .group = "output"}
 #define OPTION_OUTPUT_DIR \
-    {"output-dir", 'd', TAKES_DIRECTORY, "DIR", "write under DIR, which is made if need be"}
+    {"output-dir", 'd', TAKES_DIRECTORY, "DIR", "write under DIR, which is made if need be", \
+     .group = "output"}
 #define OPTION_IN_PLACE \
-    {"in-place", 'i', TAKES_NOTHING, NULL, "replace each input"}
+    {"in-place", 'i', TAKES_NOTHING, NULL, "replace each input", .group = "output"}
 #define OPTION_JSON \
-    {"json", 'J', TAKES_NOTHING, NULL, "report as JSON"}
+    {"json", 'J', TAKES_NOTHING, NULL, "report as JSON", .group = "output"}
 #define OPTION_STRIP \
-    {"strip", 0, TAKES_NOTHING, NULL, "drop ancillary chunks"}
+    {"strip", 0, TAKES_NOTHING, NULL, "drop ancillary chunks", .group = "output"}
 #define OPTION_SHEET \
     {"sheet", 0, TAKES_TEXT, "WxH", "the input is a sheet of frames of this size"}
 #define OPTION_IMAGE_FORMAT \
     {"image-format", 0, TAKES_CHOICE, NULL, "the format to write (default: by extension, else png)", \
-     .word_at = writable_image_format}
+     .word_at = writable_image_format, .group = "output"}
 #define OPTIONS_BATCH \
     {"include", 0, TAKES_TEXT, "LIST", "also take gif,aseprite,apng,ilbm or all from directories", \
-     .repeats = true}, \
+     .repeats = true, .group = "batch"}, \
     {"files-from", 'T', TAKES_SOURCE, "LIST", "take more inputs from LIST, one a line"}, \
     {"null", '0', TAKES_NOTHING, NULL, "names in LIST end in NUL"}, \
     {"shard", 0, TAKES_TEXT, "K/N", "do every Nth file of the sorted list, from the Kth"}, \
     {"dry-run", 'n', TAKES_NOTHING, NULL, "list the work and do none of it"}
 #define OPTION_UPDATE \
-    {"update", 'u', TAKES_NOTHING, NULL, "skip outputs that would come out the same"}
+    {"update", 'u', TAKES_NOTHING, NULL, "skip outputs that would come out the same", \
+     .group = "batch"}
 /* For a batch that writes an image for each input. */
 #define OPTIONS_IMAGE_BATCH \
     OPTION_OUTPUT, OPTION_OUTPUT_DIR, OPTION_IN_PLACE, OPTIONS_BATCH, OPTION_UPDATE, \
@@ -148,12 +168,16 @@ const char *writable_image_format(size_t index);
     OPTION_IMAGE_FORMAT, OPTION_STRIP, OPTION_JSON
 /* What every command takes, so that a script can pass the same to all; it ends the table. */
 #define OPTIONS_END \
-    {"effort", 'e', TAKES_INTEGER, "0-9", "PNG compression, fastest to smallest (default 1)", 0, 9}, \
+    {"effort", 'e', TAKES_INTEGER, "0-9", "PNG compression, fastest to smallest (default 1)", 0, 9, \
+     .group = "general", .general = GENERAL_EFFORT}, \
     {"metric", 'M', TAKES_CHOICE, NULL, "what nearest colour means (default oklab)", \
-     .choices = metrics}, \
-    {"swatch", 'w', TAKES_INTEGER, "N", "pixels per side of an entry in a PNG palette", 1, 4096}, \
-    {"jobs", 'j', TAKES_INTEGER, "N", "threads (default: the CPUs available)", 1, 1024}, \
-    {"max-pixels", 0, TAKES_INTEGER, "N", "refuse larger images (default 268435456)", 1, UINT32_MAX}, \
+     .choices = metrics, .general = GENERAL_METRIC}, \
+    {"swatch", 'w', TAKES_INTEGER, "N", "pixels per side of an entry in a PNG palette", 1, 4096, \
+     .general = GENERAL_SWATCH}, \
+    {"jobs", 'j', TAKES_INTEGER, "N", "threads (default: the CPUs available)", 1, 1024, \
+     .general = GENERAL_JOBS}, \
+    {"max-pixels", 0, TAKES_INTEGER, "N", "refuse larger images (default 268435456)", 1, UINT32_MAX, \
+     .general = GENERAL_MAX_PIXELS}, \
     {"quiet", 'q', TAKES_NOTHING, NULL, "no warnings, notes or progress bar"}, \
     {"help", 'h', TAKES_NOTHING, NULL, "show this help"}, \
     {NULL}

@@ -12,12 +12,12 @@ const char *writable_palette_format(size_t index);
 #define OPTIONS_PALETTE_OUTPUT \
     {"format", 'F', TAKES_CHOICE, NULL, \
      "the format to write (default: by extension, else hex)", \
-     .word_at = writable_palette_format}, \
+     .word_at = writable_palette_format, .group = "output"}, \
     {"name", 0, TAKES_TEXT, "NAME", "the palette's name, in formats that have one"}, \
     OPTION_OUTPUT, OPTION_JSON
 #define OPTION_SORT \
     {"sort", 's', TAKES_CHOICE, NULL, "the order of the colours (default first)", \
-     .choices = palette_sorts}
+     .choices = palette_sorts, .group = "colours"}
 #define OPTION_BITS \
     {"bits", 0, TAKES_CHOICE, NULL, "only colours that have so many bits of red, green and blue", \
      .choices = palette_bits}

@@ -34,6 +34,34 @@ commands() {
     gives "" cat ambiguous
 }
 
+@test "a general option that --help leaves out is still accepted" {
+    run -0 palut emit-completions --help
+    [[ $output != *--effort* && $output == *--quiet* ]]
+    palut emit-completions -e 9 -M rgb -w 4 -j 1 --max-pixels 1 bash | cmp - <(palut emit-completions bash)
+}
+
+@test "--help gives each heading once" {
+    for name in "" $(commands); do
+        palut help ${name:+"$name"} | grep -x '[a-zA-Z ]*:' | sort >headings
+        [ "$(wc -l <headings)" -ge 2 ]
+        gives "" uniq -d headings
+    done
+}
+
+@test "every example in --help works on the sample art, without a warning" {
+    cp -r "$ROOT/tests/sample/." .
+    palut extract-palette -o base.png sprites/
+    palut build-cycle --flow down=falls-mask.png -o scene.png still.png
+    palut render-cycle -o flowing.png scene.png
+    for name in $(commands); do
+        palut "$name" --help | grep "^  palut $name " >examples
+        [ "$(wc -l <examples)" -ge 2 ]
+        while IFS= read -r line; do
+            eval "$line" >printed 2>said </dev/null && [ ! -s said ] || { echo "$line" && cat said && false; }
+        done <examples
+    done
+}
+
 @test "there is no page for a command that does not exist" {
     for page in "$ROOT"/man/palut-*.1; do
         name=${page##*/palut-}

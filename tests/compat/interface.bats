@@ -16,7 +16,13 @@ words() {
     words "$RELEASED/build/palut" >old
     words "$PALUT" >new
     grep -qx 'build-lut --mode smooth' old
-    gives "" comm -23 old new
+    # --help leaves out a general option that makes no difference to the command.
+    comm -23 old new >unlisted
+    run -1 grep -vE ' --(effort|metric|swatch|jobs|max-pixels) ' unlisted
+    for name in $(cut -d' ' -f1 unlisted | uniq); do
+        palut "$name" -e 1 --effort 1 -M rgb --metric oklab -w 1 --swatch 1 -j 1 --jobs 1 \
+            --max-pixels 1 --help
+    done
 }
 
 @test "the released cmd/ does the main job, and cycles, on this library" {
