@@ -87,3 +87,14 @@ commands() {
     palut emit-completions zsh >_palut
     zsh -n _palut
 }
+
+@test "every command in the README's table works on the sample art" {
+    cp -r "$ROOT/tests/sample/." .
+    palut extract-palette -o base.png sprites/
+    # shellcheck disable=SC2016 # Markdown's backquotes
+    sed -n '/^## I want to/,/^## /s/^| [a-z].* | `\(.*\)` |$/palut \1/p' "$ROOT/README.md" >examples
+    [ "$(wc -l <examples)" -gt 10 ]
+    while IFS= read -r line; do
+        eval "$line" </dev/null || { echo "$line" && false; }
+    done <examples
+}
