@@ -87,10 +87,11 @@ static bool encode_palette(job *task, const palut_palette *palette, const char *
                            palut_bytes *bytes) {
     palut_palette_format each;
     for (size_t i = 0; (each = palut_palette_format_at(i)).name; i++)
-        if (!each.can_write && strcmp(each.name, format) == 0)
-            return report_error(task->worker->subject,
-                                "palut does not write %s palettes; name another kind with -o",
-                                format);
+        if (!each.can_write && strcmp(each.name, format) == 0) {
+            report_error(task->worker->subject,
+                         "palut does not write %s palettes; name another kind with -o", format);
+            return false;
+        }
     return succeeded(task->worker,
                      palut_palette_encode(task->worker->context, palette, format, bytes));
 }
