@@ -59,7 +59,8 @@ static variant_list list_variants(const invocation *call) {
         const char *argument = option_text_at(call, "variant", i);
         list.items[i].source = strchr(argument, '=') + 1;
         char *name = list.names[i] = new_text("%.*s", (int)strcspn(argument, "="), argument);
-        if (strchr(name, '/') || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+        if (strchr(name, '/') || has_reserved_character(name) || strcmp(name, ".") == 0 ||
+            strcmp(name, "..") == 0)
             usage_error("a variant's name is one directory's name, not '%s'", name);
     }
     if (!list.items[0].source && (palettes || !adjusts_colors(call)))

@@ -72,7 +72,10 @@ static bool run_command(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    system_start();
+    if (!system_start(&argc, &argv)) {
+        report_error(NULL, "out of memory");
+        return EXIT_FAILED;
+    }
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_USAGE;

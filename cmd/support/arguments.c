@@ -2,6 +2,7 @@
 
 #include "allocate.h"
 #include "suggestion.h"
+#include "system.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -83,13 +84,37 @@ static const option_row *row_of(const option_row *rows, int code) {
     return row;
 }
 
-static void add_option(invocation *call, const option_row *row, const char *value) {
-    const given_option given = read_value(row, value);
+static void add_option(invocation *call, const option_row *row, char *value) {
+    const bool is_path = row->kind == TAKES_SOURCE || row->kind == TAKES_PALETTE ||
+                         row->kind == TAKES_TARGET || row->kind == TAKES_DIRECTORY;
+    const given_option given = read_value(row, is_path ? portable_path(value) : value);
     /* A later setting overrides an earlier one, but a file must not be silently passed over. */
     if (row->kind >= TAKES_SOURCE && !row->repeats && option_given(call, row->name))
         usage_error("--%s is given twice", row->name);
     call->options = grow_array(call->options, call->option_count, sizeof *call->options);
     call->options[call->option_count++] = given;
+}
+
+static void add_match(const char *path, void *user) {
+    invocation *call = user;
+    call->operands = grow_array(call->operands, call->operand_count, sizeof *call->operands);
+    call->operands[call->operand_count++] = new_text("%s", path);
+}
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* As in a shell, matches are sorted, and a pattern with none stands for itself. */
+static void add_operand(invocation *call, char *typed) {
+    const bool is_path = call->command->takes >= ONE_FILE;
+    const char *operand = is_path ? portable_path(typed) : typed;
+    const size_t first = call->operand_count;
+    if (is_path)
+        expand_wildcards(operand, add_match, call);
+    if (call->operand_count == first)
+        add_match(operand, call);
+    qsort(call->operands + first, call->operand_count - first, sizeof *call->operands, by_text);
 }
 
 static void finish_reading(invocation *call) {
@@ -121,15 +146,14 @@ invocation parse_arguments(const command *chosen, int argc, char **argv) {
             letters[end++] = ':';
     }
 
-    invocation call = {.command = chosen,
-                       .operands = new_array((size_t)argc, sizeof *call.operands)};
+    invocation call = {.command = chosen, .operands = new_array(1, sizeof *call.operands)};
     while (optind < argc) {
         check_long_name(rows, argv[optind]);
         const int code = getopt_long(argc, argv, letters, longs, NULL);
         if (code == -1)
             break;
         if (code == OPERAND_CODE)
-            call.operands[call.operand_count++] = optarg;
+            add_operand(&call, optarg);
         else if (code == ':')
             usage_error("--%s needs %s", row_of(rows, optopt)->name,
                         value_label(row_of(rows, optopt)).text);
@@ -137,7 +161,7 @@ invocation parse_arguments(const command *chosen, int argc, char **argv) {
             add_option(&call, row_of(rows, code), optarg);
     }
     while (optind < argc)
-        call.operands[call.operand_count++] = argv[optind++];
+        add_operand(&call, argv[optind++]);
     if (!option_given(&call, "help"))
         finish_reading(&call);
     return call;
@@ -145,5 +169,7 @@ invocation parse_arguments(const command *chosen, int argc, char **argv) {
 
 void invocation_free(invocation *call) {
     free(call->options);
+    for (size_t i = 0; i < call->operand_count; i++)
+        free((char *)call->operands[i]);
     free(call->operands);
 }

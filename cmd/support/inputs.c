@@ -70,7 +70,7 @@ static bool add_listed(input_list *list, const invocation *call, image_filter *f
         length = strcspn(name, lines ? "\r\n" : "");
         name[length] = '\0';
         if (length > (lines ? strspn(name, " \t") : 0))
-            add_operand(list, filter, lines ? trim_stray_blanks(name) : name, walk);
+            add_operand(list, filter, portable_path(lines ? trim_stray_blanks(name) : name), walk);
     }
     free(text);
     palut_bytes_free(&bytes);

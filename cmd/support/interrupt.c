@@ -5,7 +5,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <time.h>
 
 enum { PATIENCE_SECONDS = 2 };
@@ -86,5 +85,5 @@ void exit_after_writes(int status) {
     if (last_act)
         last_act();
     obey_signals();
-    _Exit(status);
+    exit_at_once(status);
 }

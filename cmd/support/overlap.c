@@ -60,7 +60,7 @@ static int compare_places(const file_use *a, const file_use *b) {
     if (a->facts.kind != b->facts.kind)
         return compare(a->facts.kind, b->facts.kind);
     if (a->facts.kind != REGULAR_FILE)
-        return strcmp(a->place ? a->place : a->path, b->place ? b->place : b->path);
+        return compare_paths(a->place ? a->place : a->path, b->place ? b->place : b->path);
     if (!same_inode(a->facts, b->facts))
         return a->facts.device != b->facts.device ? compare(a->facts.device, b->facts.device)
                                                   : compare(a->facts.inode, b->facts.inode);
@@ -125,7 +125,8 @@ static bool may_be_made(const invocation *call, const char *path) {
     if (related) {
         char *down = way_between(directory, parent);
         char *up = way_between(parent, directory);
-        related = strncmp(down, "../", 3) != 0 || strncmp(up, "../", 3) != 0;
+        related =
+            !root_length(down) && (strncmp(down, "../", 3) != 0 || strncmp(up, "../", 3) != 0);
         free(down);
         free(up);
     }

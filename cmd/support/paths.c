@@ -34,7 +34,9 @@ size_t stem_length(const char *path) {
 
 char *parent_of(const char *path) {
     const char *slash = strrchr(path, '/');
-    return slash ? new_text("%.*s", slash == path ? 1 : (int)(slash - path), path) : new_text(".");
+    const char *root_end = path + root_length(path);
+    return slash ? new_text("%.*s", (int)((slash > root_end ? slash : root_end) - path), path)
+                 : new_text(".");
 }
 
 static char *join(const char *directory, const char *name) {
@@ -54,7 +56,8 @@ static char *resolve_in(const char *directory, const char *path, size_t *hops) {
         return place;
     --*hops;
     free(place);
-    char *next = target.text[0] == '/' ? new_text("%s", target.text) : join(directory, target.text);
+    char *next =
+        root_length(target.text) ? new_text("%s", target.text) : join(directory, target.text);
     place = resolve(next, hops);
     free(next);
     return place;
@@ -93,8 +96,9 @@ char *way_between(const char *from, const char *to) {
     size_t shared = 0;
     for (size_t i = 0; start[i] && start[i] == end[i]; i++)
         shared = start[i] == '/' ? i + 1 : shared;
-    char *way = new_text("%s", end + shared);
-    for (const char *slash = strchr(start + shared, '/'); slash; slash = strchr(slash + 1, '/')) {
+    const bool one_root = shared >= root_length(end);
+    char *way = new_text("%s", one_root ? end + shared : end);
+    for (const char *slash = start + shared; one_root && (slash = strchr(slash, '/')); slash++) {
         char *longer = new_text("../%s", way);
         free(way);
         way = longer;

@@ -17,7 +17,7 @@ enum { DIGEST_BYTES = 17 }; /* 16 digits, and the space or line feed after them 
  * nothing else among them. */
 char *record_path(const char *destination, bool is_directory) {
     size_t length = strlen(destination);
-    while (length > 1 && destination[length - 1] == '/')
+    while (length > root_length(destination) && destination[length - 1] == '/')
         length--;
     char *whole = new_text("%.*s", (int)length, destination);
     const char *name = base_name(whole);
@@ -33,7 +33,7 @@ char *record_path(const char *destination, bool is_directory) {
 }
 
 static int by_output(const void *a, const void *b) {
-    return strcmp(((const record_entry *)a)->output, ((const record_entry *)b)->output);
+    return compare_paths(((const record_entry *)a)->output, ((const record_entry *)b)->output);
 }
 
 static void add_entry(record *known, record_entry entry) {
@@ -58,7 +58,8 @@ static const char *take_name(const char *at, const char *end, const char **name)
 
 /* --prune must not be led out of the directory. */
 static bool stays_inside(const char *name) {
-    return name[0] != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../");
+    return name[0] != '/' && !has_reserved_character(name) && strncmp(name, "../", 3) != 0 &&
+           !strstr(name, "/../");
 }
 
 static bool parse(record *known) {
@@ -79,6 +80,8 @@ static bool parse(record *known) {
             return false;
         add_entry(known, entry);
     }
+    if (known->count) /* another system may have written them, in its own order */
+        qsort(known->entries, known->count, sizeof *known->entries, by_output);
     return true;
 }
 
@@ -122,11 +125,11 @@ static palut_bytes format_record(const record *known) {
             fprintf(out, "%016" PRIx64 " %016" PRIx64 " %s%c%s%c\n", entry->recipe, entry->content,
                     entry->output, '\0', entry->input, '\0');
     }
-    fflush(out);
-    fprintf(out, "%016" PRIx64 "\n",
-            digest_bytes(0, (palut_bytes){(uint8_t *)stream.text, stream.size}));
+    fprintf(out, "%*s", DIGEST_BYTES, "");
     char *text = or_exit(memory_stream_close(&stream));
-    return (palut_bytes){(uint8_t *)text, stream.size};
+    const palut_bytes body = {(uint8_t *)text, stream.size - DIGEST_BYTES};
+    snprintf(text + body.size, DIGEST_BYTES + 1, "%016" PRIx64 "\n", digest_bytes(0, body));
+    return (palut_bytes){body.data, stream.size};
 }
 
 void record_write(const worker *self, const char *path, const record *known) {

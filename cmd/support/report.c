@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
-#include <wchar.h>
 
 enum { MESSAGE_BYTES = 10000, FOLDED_KINDS = 16, FOLD_AFTER = 5 };
 
@@ -30,9 +29,9 @@ void report_start(const char *command_name, bool quiet) {
 }
 
 size_t printable_length(const char *text) {
-    wchar_t c;
-    const size_t length = mbrtowc(&c, text, strnlen(text, 4), &(mbstate_t){0});
-    return length <= 4 && c >= ' ' && (c < 0x7f || c > 0x9f) && c <= 0x10ffff ? length : 0;
+    uint32_t code;
+    const size_t length = decode_character(text, &code);
+    return length && code >= ' ' && (code < 0x7f || code > 0x9f) ? length : 0;
 }
 
 void print_safely(FILE *out, const char *text) {

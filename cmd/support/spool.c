@@ -1,6 +1,7 @@
 #include "spool.h"
 
 #include "allocate.h"
+#include "system.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -21,7 +22,7 @@ static FILE *overflow; /* it goes when the process ends */
 
 static bool put_away(spooled_text *item) {
     if (!overflow)
-        overflow = tmpfile();
+        overflow = temporary_file();
     return overflow && fseek(overflow, 0, SEEK_END) == 0 && fgetpos(overflow, &item->place) == 0 &&
            fwrite(item->text, 1, item->size, overflow) == item->size && fflush(overflow) == 0;
 }

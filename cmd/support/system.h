@@ -10,8 +10,11 @@
 
 /* ---- The process ---- */
 
-/* Call it first. Makes the standard streams safe to use, and multibyte text UTF-8. */
-void system_start(void);
+/* Call it first. Makes the standard streams safe to use, and the arguments UTF-8. False for want
+ * of memory. */
+bool system_start(int *argc, char ***argv);
+/* Without flushing any stream, or waiting for any thread. */
+_Noreturn void exit_at_once(int status);
 /* The CPUs that this process may use; at least 1. */
 uint32_t cpu_count(void);
 void sleep_milliseconds(uint32_t count);
@@ -38,6 +41,12 @@ bool wants_color(FILE *stream);
 void lock_stream(FILE *stream);
 void unlock_stream(FILE *stream);
 
+/* The length of the UTF-8 character that `text` starts with, or 0 if it starts with none. */
+size_t decode_character(const char *text, uint32_t *code);
+
+/* It is gone once it is closed, or the process ends. */
+FILE *temporary_file(void);
+
 /* Gathers what is printed to `file`. It must stay where it is until it is closed. */
 typedef struct memory_stream {
     FILE *file;
@@ -45,9 +54,24 @@ typedef struct memory_stream {
     size_t size;
 } memory_stream;
 
-/* Both return NULL for want of memory. Closing gives the text, which the caller frees. */
+/* Both return NULL for want of memory. Closing gives the text, which the caller frees, and
+ * sets `size`. */
 FILE *memory_stream_open(memory_stream *stream);
 char *memory_stream_close(memory_stream *stream);
+
+/* ---- Names ---- */
+
+/* A user's path as the rest of cmd/ needs it, with "/" between all its components. It is changed
+ * where it stands, or the result lives as long as the process. */
+char *portable_path(char *path);
+/* The length of the "/", drive or share that it starts with; 0 if it is relative. */
+size_t root_length(const char *path);
+/* One that no file's name may hold, besides "/". */
+bool has_reserved_character(const char *name);
+/* As strcmp, but 0 for two spellings that the system takes for the same. */
+int compare_paths(const char *a, const char *b);
+/* Where the shell leaves it to programs, visits each match of a portable path, in no set order. */
+void expand_wildcards(const char *pattern, void (*visit)(const char *path, void *user), void *user);
 
 /* ---- Files ---- */
 
@@ -66,6 +90,7 @@ bool is_terminal_device(const char *path);
 bool is_writable(const char *path);
 /* Sets the time of its last change to now. */
 bool touch_file(const char *path);
+bool remove_file(const char *path);
 
 /* What a symbolic link holds; false for any other file. */
 bool read_link(const char *path, path_text *target);

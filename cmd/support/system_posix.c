@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -29,11 +30,19 @@ static void fill_closed_streams(void) {
             open("/dev/null", file == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-void system_start(void) {
+/* NOLINTNEXTLINE(readability-non-const-parameter): another port sets them */
+bool system_start(int *argc, char ***argv) {
+    (void)argc;
+    (void)argv;
     fill_closed_streams();
     static char error_buffer[BUFSIZ]; /* whole lines, so that those of two runs do not mix */
     setvbuf(stderr, error_buffer, _IOLBF, sizeof error_buffer);
     setlocale(LC_CTYPE, "C.UTF-8"); /* names are shown as UTF-8, whatever the user's locale */
+    return true;
+}
+
+void exit_at_once(int status) {
+    _Exit(status);
 }
 
 uint32_t cpu_count(void) {
@@ -97,6 +106,17 @@ void unlock_stream(FILE *stream) {
     funlockfile(stream);
 }
 
+size_t decode_character(const char *text, uint32_t *code) {
+    wchar_t wide = 0;
+    const size_t length = mbrtowc(&wide, text, strnlen(text, 4), &(mbstate_t){0});
+    *code = (uint32_t)wide;
+    return length <= 4 && *code <= 0x10ffff ? length : 0;
+}
+
+FILE *temporary_file(void) {
+    return tmpfile();
+}
+
 FILE *memory_stream_open(memory_stream *stream) {
     *stream = (memory_stream){0};
     stream->file = open_memstream(&stream->text, &stream->size);
@@ -109,6 +129,32 @@ char *memory_stream_close(memory_stream *stream) {
         return stream->text;
     free(stream->text);
     return NULL;
+}
+
+/* ---- Names ---- */
+
+char *portable_path(char *path) {
+    return path;
+}
+
+size_t root_length(const char *path) {
+    return path[0] == '/';
+}
+
+bool has_reserved_character(const char *name) {
+    (void)name;
+    return false;
+}
+
+int compare_paths(const char *a, const char *b) {
+    return strcmp(a, b);
+}
+
+void expand_wildcards(const char *pattern, void (*visit)(const char *path, void *user),
+                      void *user) {
+    (void)pattern;
+    (void)visit;
+    (void)user;
 }
 
 /* ---- Files ---- */
@@ -147,6 +193,10 @@ bool is_writable(const char *path) {
 
 bool touch_file(const char *path) {
     return utimensat(AT_FDCWD, path, NULL, 0) == 0;
+}
+
+bool remove_file(const char *path) {
+    return unlink(path) == 0;
 }
 
 bool read_link(const char *path, path_text *target) {

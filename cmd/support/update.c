@@ -40,7 +40,7 @@ static void spell_inputs(updater *state) {
     state->inputs = new_array(file_count(state), sizeof *state->inputs);
     for (size_t i = 0; i < file_count(state); i++) {
         const char *input = state->plan->variant_count ? state->plan->files[i].input->path : ".";
-        state->inputs[i] = new_text("%s%s", input[0] == '/' ? "" : way, input);
+        state->inputs[i] = new_text("%s%s", root_length(input) ? "" : way, input);
     }
     free(way);
     free(home);
@@ -164,7 +164,7 @@ static bool has_every_input(const input_list *inputs) {
 }
 
 static bool is_gone(const updater *state, const char *input) {
-    const int home = input[0] == '/' ? 0 : (int)(base_name(state->path) - state->path);
+    const int home = root_length(input) ? 0 : (int)(base_name(state->path) - state->path);
     char *path = new_text("%.*s%s", home, state->path, input);
     const bool gone = stat_file(path).kind == MISSING && (errno == ENOENT || errno == ENOTDIR);
     free(path);
@@ -182,7 +182,7 @@ static bool prune_output(updater *state, record_entry *entry) {
             ok = report_error(path, "%s", palut_context_message(self->context));
     } else if (content != entry->content) {
         report_warning(path, "its input is gone, but it has been changed, so it stays");
-    } else if (!option_given(self->call, "dry-run") && remove(path) != 0) {
+    } else if (!option_given(self->call, "dry-run") && !remove_file(path)) {
         ok = report_error(path, "cannot remove: %s", strerror(errno));
     } else {
         state->pruned = grow_array(state->pruned, state->pruned_count, sizeof *state->pruned);

@@ -32,8 +32,8 @@ static palut_status inflate_new(palut_context *context, palut_bytes stream, size
     if (size == 0 || inflate_exactly(stream, *out, size))
         return PALUT_OK;
     /* The fast way does not tell damage from a lack of memory. */
-    uLongf got = size;
-    const int result = uncompress(*out, &got, stream.data, stream.size);
+    uLongf got = (uLongf)size;
+    const int result = uncompress(*out, &got, stream.data, (uLong)stream.size);
     if (result == Z_OK && got == size)
         return PALUT_OK;
     return result == Z_MEM_ERROR ? fail_memory(context)
