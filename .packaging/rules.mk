@@ -1,5 +1,6 @@
 # dist-static   a Linux tarball whose program needs no library
 # dist-deb      palut, libpalut1 and libpalut-dev
+# dist-windows  a zip with one self-contained palut.exe
 # dist-deps     installs the tools that they need
 # They are built on Debian, from the working tree, and written to $(DIST).
 
@@ -10,7 +11,7 @@ LIBRARY_SOURCES ?= $(BUILD)/sources
 # The Debian packages' maintainer, as `Name <address>`.
 MAINTAINER ?= unspecified <>
 
-.PHONY: dist-static dist-deb
+.PHONY: dist-static dist-deb dist-windows
 
 ifdef RUNTIME
 include .packaging/bundle.mk
@@ -50,3 +51,27 @@ dist-deb: | $(INSTALLS)
 		dpkg-buildpackage --build=binary --no-sign --no-pre-clean >../log 2>&1 || { cat ../log; exit 1; }
 	$(QUIET)cp $(BUILD)/deb/*.deb $(DIST)
 	@ls $(DIST)/*_$(VERSION)_*.deb
+
+MINGW = x86_64-w64-mingw32
+WINDOWS_NAME = palut-$(VERSION)-windows-x86_64
+WINDOWS_STAGE = $(BUILD)/windows/$(WINDOWS_NAME)
+WINDOWS_CPPFLAGS = -D_WIN32_WINNT=0x0601 -D__USE_MINGW_ANSI_STDIO -include .packaging/runtime/strndup.h
+# On Windows gcc spills AVX registers to a stack that it has not aligned for them.
+WINDOWS_CFLAGS = $(DIST_CFLAGS) -Wa,-muse-unaligned-vector-move
+# It checks formats against Microsoft's printf, which is not the one used, and warns of its own math.h.
+WINDOWS_CFLAGS += -Wno-format -Wno-float-conversion
+# COFF has no hidden symbols.
+WINDOWS_LOCALIZE = --wildcard --keep-global-symbol=palut_\* --keep-global-symbol=.refptr.\*
+
+dist-windows: $(SOURCES_READY)
+	$(QUIET)$(MAKE) $(BUNDLED_BUILD) BUILD=$(BUILD)/windows PORT=windows RUNTIME='qsort strndup win32' \
+		CC=$(MINGW)-gcc AR=$(MINGW)-ar OBJCOPY=$(MINGW)-objcopy LOCALIZE='$(WINDOWS_LOCALIZE)' \
+		CPPFLAGS='$(WINDOWS_CPPFLAGS)' CFLAGS='$(WINDOWS_CFLAGS)' \
+		LDFLAGS='-static -s -Wl,--stack,8388608,--no-insert-timestamp' $(BUILD)/windows/palut.exe
+	$(QUIET)rm -rf $(WINDOWS_STAGE) $(DIST)/$(WINDOWS_NAME).zip
+	$(QUIET)sh .packaging/manual.sh $(WINDOWS_STAGE)/manual $(VERSION)
+	$(QUIET)sh .packaging/notices.sh $(LIBRARY_SOURCES) mingw >$(WINDOWS_STAGE)/NOTICES.txt
+	$(QUIET)cp $(BUILD)/windows/palut.exe $(WINDOWS_STAGE)
+	@mkdir -p $(DIST)
+	$(QUIET)cd $(BUILD)/windows && zip -qrX $(abspath $(DIST))/$(WINDOWS_NAME).zip $(WINDOWS_NAME)
+	@echo $(DIST)/$(WINDOWS_NAME).zip

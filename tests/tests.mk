@@ -54,8 +54,10 @@ TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(LIB_OBJECTS)
 	@mkdir -p $(@D)
-	$(call brief,TIDY)clang-tidy --quiet $< -- $(ANALYZER_BUDGET) $(LANGUAGE) $(INCLUDES) $(if $(filter lib/%,$<),,$(CMD_FEATURES)) 2>/dev/null
+	$(call brief,TIDY)clang-tidy --quiet $< -- $(ANALYZER_BUDGET) $(LANGUAGE) $(INCLUDES) $(if $(filter lib/%,$<),,$(CMD_FEATURES)) $(TIDY_TARGET) 2>/dev/null
 	@touch $@
+
+$(filter %_windows.ok %/win32.ok %/strndup.ok,$(TIDY_STAMPS)): TIDY_TARGET = --target=$(MINGW) -I.packaging/runtime $(WINDOWS_CPPFLAGS)
 
 lint: $(TIDY_STAMPS)
 	clang-format --dry-run -Werror $(C_FILES)

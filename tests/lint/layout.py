@@ -74,6 +74,7 @@ def upward_includes(library: list[Source]) -> Iterator[str]:
 def upward_calls(library: list[Source], build: Path) -> Iterator[str]:
     """palut.h declares functions of every folder, so only the objects show who calls whom."""
     paths = [source.path for source in library if source.path.suffix == ".c"]
+    paths = [path for path in paths if not path.stem.endswith("_windows")]  # not in this build
     objects = {str(build / path.with_suffix(".o")): path for path in paths}
     listing = subprocess.check_output(["nm", "-APg", *objects], text=True)
     symbols = [(objects[file], name, kind) for file, name, kind in re.findall(r"(.*): (\S+) (\w)", listing)]

@@ -15,8 +15,11 @@ palut() {
 }
 
 palut extract-palette -o base.png "$sample/sprites"
+palut build-lut --from base.png --to "$sample/red.png" -o exact.png
+for mode in smooth ramp; do
+    palut build-lut --from base.png --to "$sample/red.png" --mode "$mode" --layout strip --size 64 -o "$mode.png"
+done
 for mode in exact smooth ramp; do
-    palut build-lut --from base.png --to "$sample/red.png" --mode "$mode" -o "$mode.png"
     palut apply-lut --lut "$mode.png" -d "$mode" "$sprites"
 done
 palut build-lut --hue 40 --saturation 1.2 --tint '#ff8800:0.2' --size 17 -o grade.cube
@@ -43,4 +46,6 @@ palut render-cycle -o flowing.png flow.png
 palut build-cycle --fit --colors 64 -o fit.png flowing.png
 palut convert-image -o falls.lbm falls.png
 palut build-ramp -o ramp-texture.png --channels r -p base.png
+palut pack-indices -o packed.png --palette-out packed-palette.png falls.png
+palut preview -o preview.png "$scene"
 palut inspect --json falls.png >falls.json

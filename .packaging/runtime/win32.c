@@ -1,0 +1,127 @@
+#include "win32.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <wchar.h>
+
+static const wchar_t long_prefix[] = L"\\\\?\\";
+static const wchar_t share_prefix[] = L"\\\\?\\UNC\\";
+static const wchar_t device_prefix[] = L"\\\\.\\";
+
+static int errno_for(DWORD error) {
+    switch (error) {
+    case ERROR_FILE_NOT_FOUND:
+    case ERROR_PATH_NOT_FOUND:
+    case ERROR_INVALID_DRIVE:
+    case ERROR_BAD_NETPATH:
+    case ERROR_BAD_NET_NAME:
+        return ENOENT;
+    case ERROR_INVALID_NAME:
+    case ERROR_BAD_PATHNAME:
+    case ERROR_NO_UNICODE_TRANSLATION:
+        return EILSEQ;
+    case ERROR_ACCESS_DENIED:
+        return EACCES;
+    case ERROR_SHARING_VIOLATION:
+    case ERROR_LOCK_VIOLATION:
+    case ERROR_USER_MAPPED_FILE:
+        return EBUSY;
+    case ERROR_FILE_EXISTS:
+    case ERROR_ALREADY_EXISTS:
+        return EEXIST;
+    case ERROR_DISK_FULL:
+    case ERROR_HANDLE_DISK_FULL:
+        return ENOSPC;
+    case ERROR_BROKEN_PIPE:
+    case ERROR_NO_DATA:
+        return EPIPE;
+    case ERROR_FILENAME_EXCED_RANGE:
+    case ERROR_INSUFFICIENT_BUFFER:
+        return ENAMETOOLONG;
+    case ERROR_DIRECTORY:
+        return ENOTDIR;
+    case ERROR_WRITE_PROTECT:
+        return EROFS;
+    case ERROR_INVALID_HANDLE:
+        return EBADF;
+    case ERROR_NOT_ENOUGH_MEMORY:
+    case ERROR_OUTOFMEMORY:
+        return ENOMEM;
+    default:
+        return EIO;
+    }
+}
+
+bool win32_failed(void) {
+    errno = errno_for(GetLastError());
+    return false;
+}
+
+static bool starts_with(const wchar_t *text, const wchar_t *start) {
+    return wcsncmp(text, start, wcslen(start)) == 0;
+}
+
+bool win32_path(const char *path, wide_path *wide) {
+    enum { MOST_UNITS = WIDE_PATH_UNITS - sizeof share_prefix / sizeof *share_prefix };
+    wchar_t typed[MOST_UNITS];
+    wchar_t full[MOST_UNITS];
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, typed, MOST_UNITS))
+        return win32_failed();
+    const DWORD length = GetFullPathNameW(typed, MOST_UNITS, full, NULL);
+    errno = length ? ENAMETOOLONG : ENOENT;
+    if (length == 0 || length >= MOST_UNITS)
+        return false;
+    const bool finished = starts_with(full, long_prefix) || starts_with(full, device_prefix);
+    const bool shared = !finished && starts_with(full, L"\\\\");
+    const wchar_t *prefix = finished ? L"" : shared ? share_prefix : long_prefix;
+    const wchar_t *rest = shared ? full + 2 : full;
+    wmemcpy(wide->text, prefix, wcslen(prefix));
+    wmemcpy(wide->text + wcslen(prefix), rest, wcslen(rest) + 1);
+    return true;
+}
+
+bool win32_plain_path(const wchar_t *wide, char *path, size_t size) {
+    const bool shared = starts_with(wide, share_prefix);
+    if (shared) /* the last two characters of the prefix become the two slashes */
+        wide += wcslen(share_prefix) - 2;
+    else if (starts_with(wide, long_prefix) && wide[wcslen(long_prefix) + 1] == L':')
+        wide += wcslen(long_prefix);
+    if (!WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, (int)size, NULL, NULL))
+        return win32_failed();
+    if (shared)
+        path[0] = '/';
+    for (char *slash = strchr(path, '\\'); slash; slash = strchr(slash, '\\'))
+        *slash = '/';
+    return true;
+}
+
+void win32_fold_case(wchar_t *text) {
+    const int length = (int)wcslen(text);
+    LCMapStringW(LOCALE_INVARIANT, LCMAP_UPPERCASE, text, length, text, length);
+}
+
+bool win32_is_device(const wide_path *wide) {
+    return starts_with(wide->text, device_prefix);
+}
+
+HANDLE win32_open(const wide_path *wide, DWORD access) {
+    HANDLE file = CreateFileW(wide->text, access, SHARE_ALL, NULL, OPEN_EXISTING,
+                              FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        win32_failed();
+    return file;
+}
+
+/* Some RAM disks and virtual drives cannot name their files. The name then stays as it is. */
+bool win32_resolve(wide_path *wide) {
+    HANDLE file = win32_open(wide, 0);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    wide_path final;
+    const DWORD length = GetFinalPathNameByHandleW(file, final.text, WIDE_PATH_UNITS, 0);
+    CloseHandle(file);
+    if (length > 0 && length < WIDE_PATH_UNITS)
+        *wide = final;
+    return true;
+}
