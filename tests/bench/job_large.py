@@ -1,12 +1,13 @@
 """The largest LUTs and palettes, against release 1.0.0."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from harness import Bench, Duel, ffmpeg, run
 from job_grade import HALD
-from pictures import Array, hex_colors, pixels
+from pictures import Array, hex_colors, oklab, pixels
 
 
 def write_hex(path: Path, colors: Array) -> Path:
@@ -58,8 +59,28 @@ def hald_to_atlas(bench: Bench) -> None:
     bench.at_most("output against the release", duel.now.size / duel.then.size, 1)
 
 
+def mean_step(colors: Array) -> float:
+    return float(np.linalg.norm(np.diff(oklab(colors), axis=0), axis=1).mean())
+
+
+def ramps(bench: Bench) -> None:
+    """Sort a million colours into ramps."""
+    picked = np.random.RandomState(1).permutation(1 << 24)[:1_000_000]
+    colors = picked.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
+    palette = write_hex(bench.work / "million.hex", colors)
+    command = "convert-palette", "--sort", "ramps", palette
+    once = replace(bench, runs=1)  # the release takes half a minute
+    duel = once.race_baseline("sorted.hex", lambda out: [*command, "-o", out])
+    now, then = hex_colors(duel.output_now), hex_colors(duel.output_then)
+    same = sorted(duel.output_now.read_text().split()) == sorted(palette.read_text().split())
+    bench.require("the colours are only rearranged", same)
+    judge_time(bench, duel)
+    bench.at_most("mean step against the release", mean_step(now) / mean_step(then), 1.1)
+
+
 JOBS = {
     "large-nearest": nearest,
     "large-smooth": smooth,
+    "large-ramps": ramps,
     "large-hald": hald_to_atlas,
 }

@@ -256,13 +256,14 @@ static void ramps_that_lie_close_are_told_apart(void **state) {
 }
 
 static void any_number_of_colors_is_only_rearranged(void **state) {
-    static palut_color colors[3000];
+    static palut_color colors[90000];
     static uint32_t order[COUNT_OF(colors)];
-    const size_t counts[] = {0, 1, 2, 3, 730, 1024, COUNT_OF(colors)};
+    const size_t counts[] = {0, 1, 2, 3, 730, 1024, 3000, COUNT_OF(colors)};
     uint64_t seed = 3;
     for (size_t c = 0; c < COUNT_OF(counts); c++) {
         for (size_t i = 0; i < counts[c]; i++)
-            colors[i] = color_opaque(color_unpack(random_bits(&seed) & 0xf0f8f0));
+            colors[i] = color_opaque(
+                color_unpack(random_bits(&seed) & (counts[c] > 3000 ? 0xfcfcfc : 0xf0f8f0)));
         assert_ok(order_by_ramps(*state, colors, counts[c], order));
         bool placed[COUNT_OF(colors)] = {false};
         for (size_t i = 0; i < counts[c]; i++) {

@@ -1,6 +1,7 @@
 #include "palette/ramps/ramps.h"
 
 #include "core/color.h"
+#include "core/parallel.h"
 #include "palette/ramps/tour.h"
 
 #include <stdlib.h>
@@ -11,7 +12,8 @@ enum {
     WEAK_LINK = SCORE_UNIT / 4, /* a tour takes such links only for want of better */
     GRAY_SPREAD = 12,           /* of a colour's channels */
     HUE_SECTOR = 256,
-    SLICE = 256 /* colours ordered together when there are too many to score every pair */
+    SLICE = 256,          /* colours ordered together when there are too many to score every pair */
+    MOST_THOROUGH = 65536 /* more colours are a photograph's, and hold no artist's ramps to find */
 };
 
 uint64_t luma_key(palut_color color) {
@@ -101,11 +103,11 @@ static void tidy_pieces(const scores *worth, const bool *starts, uint16_t *path)
 }
 
 /* A picture's ramps may rise and fall in lightness, as a wave does; those of colour alone may not.
- */
-static palut_status find_path(palut_context *context, const palut_color *colors, size_t count,
-                              const affinity *near, const uint8_t *entries, uint16_t *path) {
+ * Returns false when out of memory. */
+static bool find_path(const palut_color *colors, size_t count, const affinity *near,
+                      const uint8_t *entries, tour_pace pace, uint16_t *path) {
     scores *worth = scores_new(colors, count, near, entries);
-    const bool found = worth && tour_find(worth, path);
+    const bool found = worth && tour_find(worth, pace, path);
     if (found) {
         bool starts[MAX_SCORED + 1] = {true};
         for (size_t at = 1; at < count; at++)
@@ -116,7 +118,7 @@ static palut_status find_path(palut_context *context, const palut_color *colors,
         tidy_pieces(worth, starts, path);
     }
     free(worth);
-    return found ? PALUT_OK : fail_memory(context);
+    return found;
 }
 
 palut_status order_by_contact(palut_context *context, const palut_color *palette,
@@ -128,47 +130,76 @@ palut_status order_by_contact(palut_context *context, const palut_color *palette
         given[i] = entries[i];
         colors[i] = palette[entries[i]];
     }
-    TRY(find_path(context, colors, count, near, given, path));
+    if (!find_path(colors, count, near, given, TOUR_THOROUGH, path))
+        return fail_memory(context);
     for (size_t i = 0; i < count; i++)
         entries[i] = given[path[i]];
     return PALUT_OK;
 }
 
-/* Orders up to `limit` different colours from the start of `sorted`, with their repeats. */
-static palut_status order_slice(palut_context *context, const palut_color *colors,
-                                const keyed *sorted, size_t count, size_t limit, uint32_t *order,
-                                size_t *taken) {
+typedef struct slicing {
+    const palut_color *colors;
+    keyed *sorted;
+    size_t *slice_starts; /* in `sorted`, and then its end */
+    tour_pace pace;
+    uint32_t *order;
+} slicing;
+
+/* Each slice takes `limit` different colours, with their repeats. Returns how many there are. */
+static size_t cut_slices(const slicing *work, size_t count, size_t limit) {
+    size_t slices = 0;
+    for (size_t at = 0, distinct = 0; at < count; at++)
+        if ((at == 0 || work->sorted[at].key != work->sorted[at - 1].key) &&
+            distinct++ % limit == 0)
+            work->slice_starts[slices++] = at;
+    work->slice_starts[slices] = count;
+    return slices;
+}
+
+static bool order_slice(void *user, size_t slice) {
+    const slicing *work = user;
+    const keyed *sorted = work->sorted;
+    const size_t first = work->slice_starts[slice];
+    const size_t end = work->slice_starts[slice + 1];
     palut_color distinct[MAX_SCORED] = {{0}};
-    size_t starts[MAX_SCORED + 1] = {0};
+    size_t starts[MAX_SCORED + 1] = {first};
     size_t size = 0;
-    for (size_t at = 0; at < count && size < limit; starts[++size] = at) {
-        distinct[size] = colors[sorted[at].index];
-        while (at < count && sorted[at].key == sorted[starts[size]].key)
+    for (size_t at = first; at < end; starts[++size] = at) {
+        distinct[size] = work->colors[sorted[at].index];
+        while (at < end && sorted[at].key == sorted[starts[size]].key)
             at++;
     }
     uint16_t path[MAX_SCORED];
-    TRY(find_path(context, distinct, size, NULL, NULL, path));
+    if (!find_path(distinct, size, NULL, NULL, work->pace, path))
+        return false;
+    uint32_t *order = work->order + first;
     for (size_t i = 0; i < size; i++)
         for (size_t at = starts[path[i]]; at < starts[path[i] + 1]; at++)
             *order++ = sorted[at].index;
-    *taken = starts[size];
-    return PALUT_OK;
+    return true;
+}
+
+static palut_status order_slices(palut_context *context, slicing *work, size_t count) {
+    /* A luma key takes 50 bits. With hue above it, a slice holds colours that belong together. */
+    for (size_t i = 0; i < count; i++) {
+        const palut_color color = work->colors[i];
+        work->sorted[i] = (keyed){(uint64_t)hue_key(color) << 50 | luma_key(color), (uint32_t)i, 1};
+    }
+    qsort(work->sorted, count, sizeof *work->sorted, by_key);
+    const size_t slices = cut_slices(work, count, count <= MAX_SCORED ? MAX_SCORED : SLICE);
+    work->pace = slices > MOST_THOROUGH / SLICE ? TOUR_HASTY : TOUR_THOROUGH;
+    return parallel_for(context, slices, order_slice, work);
 }
 
 palut_status order_by_ramps(palut_context *context, const palut_color *colors, size_t count,
                             uint32_t *order) {
-    keyed *sorted = allocate(count, sizeof *sorted);
-    if (!sorted)
-        return fail_memory(context);
-    /* A luma key takes 50 bits. With hue above it, a slice holds colours that belong together. */
-    for (size_t i = 0; i < count; i++)
-        sorted[i] =
-            (keyed){(uint64_t)hue_key(colors[i]) << 50 | luma_key(colors[i]), (uint32_t)i, 1};
-    qsort(sorted, count, sizeof *sorted, by_key);
-    palut_status status = PALUT_OK;
-    for (size_t done = 0, taken = 0; status == PALUT_OK && done < count; done += taken)
-        status = order_slice(context, colors, sorted + done, count - done,
-                             count <= MAX_SCORED ? MAX_SCORED : SLICE, order + done, &taken);
-    free(sorted);
+    slicing work = {colors, allocate(count, sizeof *work.sorted),
+                    allocate(count / SLICE + 2, sizeof *work.slice_starts)};
+    work.order = order;
+    const palut_status status = work.sorted && work.slice_starts
+                                    ? order_slices(context, &work, count)
+                                    : fail_memory(context);
+    free(work.sorted);
+    free(work.slice_starts);
     return status;
 }

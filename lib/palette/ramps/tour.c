@@ -6,13 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The limits on the search trade its time against its outcome, and were found by trial. */
-enum {
-    MAX_NODES = MAX_SCORED + 1,
-    PARTNERS = 6, /* new links are sought among each node's best few */
-    /* Lines can repay a loss on links, but seldom more than these; such moves go untried. */
-    MOVE_SLACK = SCORE_UNIT * 3 / 2,
-    SEARCH_SLACK = SCORE_UNIT / 2
+enum { MAX_NODES = MAX_SCORED + 1, KEY_UNIT = 2 * MAX_SCORED };
+/* New links are sought among each node's best few. */
+enum { PARTNERS = 6 };
+
+/* These trade the search's time against its outcome, and were found by trial. Lines can repay a
+ * loss on links, but seldom more than the slacks; such moves go untried. */
+typedef struct search_limits {
+    size_t partners;
+    int32_t move_slack, search_slack;
+} search_limits;
+
+static const search_limits limits_by_pace[] = {
+    [TOUR_THOROUGH] = {PARTNERS, SCORE_UNIT * 3 / 2, SCORE_UNIT / 2},
+    [TOUR_HASTY] = {3, SCORE_UNIT / 3, 0},
 };
 
 typedef struct candidate {
@@ -22,6 +29,7 @@ typedef struct candidate {
 
 typedef struct tour {
     const scores *worth;
+    search_limits limits;
     size_t size;
     uint16_t node[MAX_NODES], place[MAX_NODES];
     int32_t line[MAX_NODES]; /* by node: its line_score between its neighbours */
@@ -39,22 +47,27 @@ static size_t before(const tour *t, size_t place) {
     return (place ? place : t->size) - 1;
 }
 
+/* The higher score first, and of equals the lower number. */
+static int32_t partner_key(const tour *t, size_t a, size_t b) {
+    return link_score(t->worth, a, b) * KEY_UNIT + (KEY_UNIT - 1 - (int32_t)b);
+}
+
+/* Like colours come with close numbers, so a search outwards from `a` soon sets a high bar. */
 static void choose_partners(tour *t, size_t a) {
-    uint16_t *best = t->partners[a];
-    size_t count = 0;
-    int32_t bar = 0;
-    for (size_t b = 0; b < t->size; b++) {
-        const int32_t score = link_score(t->worth, a, b);
-        if (score <= bar)
+    int32_t best[PARTNERS];
+    for (size_t i = 0; i < PARTNERS; i++)
+        best[i] = KEY_UNIT - 1;
+    for (size_t n = 0; n < t->size; n++) {
+        const int32_t key = partner_key(t, a, n <= a ? a - n : n);
+        if (key <= best[PARTNERS - 1])
             continue;
-        size_t at = count < PARTNERS ? count++ : PARTNERS - 1;
-        for (; at > 0 && link_score(t->worth, a, best[at - 1]) < score; at--)
+        size_t at = PARTNERS - 1;
+        for (; at > 0 && best[at - 1] < key; at--)
             best[at] = best[at - 1];
-        best[at] = (uint16_t)b;
-        if (count == PARTNERS)
-            bar = link_score(t->worth, a, best[PARTNERS - 1]);
+        best[at] = key;
     }
-    t->partner_count[a] = count;
+    for (size_t i = 0; i < t->limits.partners && best[i] >= KEY_UNIT; i++)
+        t->partners[a][t->partner_count[a]++] = (uint16_t)(KEY_UNIT - 1 - best[i] % KEY_UNIT);
 }
 
 /* ---- The first tour ---- */
@@ -227,7 +240,7 @@ static bool try_cuts(tour *t, const proposal *link, size_t k) {
         if (!makes_link(parts, link))
             continue;
         const int32_t gain = links_between(t, parts) - links;
-        if (gain >= -MOVE_SLACK && gain + lines_between(t, parts) > lines) {
+        if (gain >= -t->limits.move_slack && gain + lines_between(t, parts) > lines) {
             rejoin(t, parts);
             return true;
         }
@@ -250,9 +263,10 @@ static bool are_joined(const tour *t, size_t a, size_t b) {
 
 /* The cut at the end of the chain that leads away from a node. */
 static size_t chain_end(const tour *t, size_t node, bool backward) {
-    while (link_score(t->worth, node, neighbor(t, node, backward)) > 0)
-        node = neighbor(t, node, backward);
-    return cut_beside(t, node, backward);
+    size_t at = t->place[node];
+    while (link_score(t->worth, t->node[at], t->node[along(t, at, backward)]) > 0)
+        at = along(t, at, backward);
+    return backward ? before(t, at) : at;
 }
 
 /* Tries to link a to b, giving up the link on the stated side of each. The third cut takes a
@@ -268,7 +282,7 @@ static bool try_link(tour *t, size_t a, bool a_side, size_t b, bool b_side) {
                          link_score(t->worth, a, neighbor(t, a, a_side));
     for (size_t n = 0; n < t->partner_count[c]; n++) {
         const size_t d = t->partners[c][n];
-        if (gain + link_score(t->worth, c, d) < -SEARCH_SLACK)
+        if (gain + link_score(t->worth, c, d) < -t->limits.search_slack)
             break;
         if (!are_joined(t, c, d) && (try_cuts(t, &link, cut_beside(t, d, false)) ||
                                      try_cuts(t, &link, cut_beside(t, d, true))))
@@ -302,11 +316,12 @@ static void improve(tour *t) {
     }
 }
 
-bool tour_find(const scores *worth, uint16_t *path) {
+bool tour_find(const scores *worth, tour_pace pace, uint16_t *path) {
     tour *t = calloc(1, sizeof *t);
     if (!t)
         return false;
     t->worth = worth;
+    t->limits = limits_by_pace[pace];
     t->size = worth->count + 1;
     for (size_t a = 0; a < t->size; a++)
         choose_partners(t, a);
