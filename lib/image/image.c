@@ -109,10 +109,20 @@ palut_color image_background(const palut_image *image) {
 }
 
 void image_count_indices(const palut_image *image, uint32_t counts[MAX_INDEXED]) {
+    enum { GROUP = 16 };
     /* Neighbours are mostly equal, so one table would have each addition wait for the last. */
     uint32_t lanes[4][MAX_INDEXED] = {{0}};
-    for (size_t i = 0; i < image->pixel_count; i++)
-        lanes[i % 4][image->samples[i]]++;
+    const uint8_t *at = image->samples;
+    const uint8_t *end = at + image->pixel_count;
+    for (; end - at > GROUP; at += GROUP) {
+        if (memcmp(at, at + 1, GROUP) == 0)
+            lanes[0][*at] += GROUP;
+        else
+            for (size_t i = 0; i < GROUP; i++)
+                lanes[i % 4][at[i]]++;
+    }
+    for (; at < end; at++)
+        lanes[0][*at]++;
     for (size_t index = 0; index < MAX_INDEXED; index++)
         counts[index] = lanes[0][index] + lanes[1][index] + lanes[2][index] + lanes[3][index];
 }

@@ -81,6 +81,7 @@ static inline void count_index(index_census *seen, uint8_t index, size_t first, 
     seen->uses[index].count += (uint32_t)count;
 }
 
+/* For an image with one byte for each pixel, be that an index or a grey. */
 static bool count_indexed(census *colors, const palut_image *image) {
     index_census seen = {0};
     const uint8_t *indices = image->samples;
@@ -95,14 +96,16 @@ static bool count_indexed(census *colors, const palut_image *image) {
     }
     for (size_t i = 0; i < seen.size; i++) {
         const pixel_use use = seen.uses[seen.order[i]];
-        if (!count_color(colors, color_pack(image->palette[seen.order[i]]), use.first, use.count))
+        palut_color color;
+        image_read_pixels(image, use.first, 1, &color);
+        if (!count_color(colors, color_pack(color), use.first, use.count))
             return false;
     }
     return true;
 }
 
 static bool count_image(census *colors, const palut_image *image) {
-    if (image->type == PALUT_PIXEL_INDEXED)
+    if (image_pixel_bytes(image) == 1)
         return count_indexed(colors, image);
     if (image->type == PALUT_PIXEL_RGBA && image->depth == 8)
         return count_rgba(colors, image->samples, 0, image->pixel_count);

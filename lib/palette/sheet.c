@@ -22,9 +22,15 @@ static palut_color pixel_at(const sheet *found, uint32_t x, uint32_t y) {
 /* Uses x.middles as a flag for each column that differs from the one before. */
 static bool find_changes(sheet *found, palut_color *row, palut_color *above) {
     const palut_image *image = found->image;
+    const size_t row_bytes = image->width * image_pixel_bytes(image);
     for (uint32_t y = 0, running = 0; y < image->height; y++) {
-        image_read_pixels(image, (size_t)y * image->width, image->width, row);
-        if (y > 0 && memcmp(row, above, image->width * sizeof *row) == 0) {
+        const uint8_t *samples = image->samples + y * row_bytes;
+        bool same = y > 0 && memcmp(samples, samples - row_bytes, row_bytes) == 0;
+        if (!same) { /* Different samples may yet be one colour. */
+            image_read_pixels(image, (size_t)y * image->width, image->width, row);
+            same = y > 0 && memcmp(row, above, image->width * sizeof *row) == 0;
+        }
+        if (same) {
             running = 0;
             continue;
         }

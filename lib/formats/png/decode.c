@@ -59,9 +59,9 @@ static palut_status decode_frames(palut_context *context, palut_image *image) {
 /* PNG's third edition shows an index past the palette as opaque black. With entries that say so,
  * the files that palut writes are sound. */
 static void cover_indices(const palut_context *context, palut_image *image) {
+    const size_t count = image->palette_size < (size_t)1 << image->depth ? image->pixel_count : 0;
     uint8_t highest = 0;
-    for (size_t i = 0; image->palette_size < (size_t)1 << image->depth && i < image->pixel_count;
-         i++)
+    for (size_t i = 0; i < count; i++)
         highest = image->samples[i] > highest ? image->samples[i] : highest;
     if (highest < image->palette_size)
         return;
@@ -73,6 +73,11 @@ static void cover_indices(const palut_context *context, palut_image *image) {
     image_set_palette(image, colors, (size_t)highest + 1, SAME_LOOK);
 }
 
+static void scale_samples(uint8_t *samples, size_t count, uint8_t scale) {
+    for (size_t i = 0; i < count; i++)
+        samples[i] = (uint8_t)(samples[i] * scale);
+}
+
 static palut_status decode_into(palut_context *context, palut_bytes png, palut_image *image) {
     TRY(chunks_verify(context, png, &image->origin));
     TRY(header_read(context, image->origin, image));
@@ -81,9 +86,8 @@ static palut_status decode_into(palut_context *context, palut_bytes png, palut_i
     TRY(frames_read(context, image->origin, image));
     settle_frame_count(image);
     TRY(decode_frames(context, image));
-    const uint8_t scale = image_sample_scale(image);
-    for (size_t i = 0; scale > 1 && i < image->pixel_count; i++)
-        image->samples[i] = (uint8_t)(image->samples[i] * scale);
+    if (image_sample_scale(image) > 1)
+        scale_samples(image->samples, image->pixel_count, image_sample_scale(image));
     if (image->type == PALUT_PIXEL_INDEXED)
         cover_indices(context, image);
     return PALUT_OK;

@@ -1,5 +1,6 @@
 /* The common case in one inflate and one pass over the same memory, which is several times as
  * fast as libpng's row at a time. */
+#include "core/cpu.h"
 #include "core/parallel.h"
 #include "formats/png/deflate.h"
 #include "formats/png/scanlines.h"
@@ -66,15 +67,21 @@ static bool unfilter_rows(palut_context *context, uint8_t *rows, size_t row_byte
     return true;
 }
 
-/* From the end backwards, so that no byte is written before it is read. */
-static void unpack_rows(uint8_t *rows, size_t row_bytes, const image_frame *frame, uint8_t depth) {
-    const unsigned mask = (1U << depth) - 1;
-    for (size_t y = frame->height; y-- > 0;) {
-        const uint8_t *packed = rows + y * row_bytes;
-        uint8_t *row = rows + y * frame->width;
-        for (size_t x = frame->width; x-- > 0;)
-            row[x] =
-                (uint8_t)((unsigned)packed[x * depth / 8] >> (8 - depth - x * depth % 8) & mask);
+/* From the end backwards, so that no byte is written before it is read. Inlined for each depth. */
+ALWAYS_INLINE void unpack_rows(uint8_t *rows, size_t width, size_t height, size_t depth) {
+    const size_t per_byte = 8 / depth;
+    uint8_t samples[256][8];
+    for (size_t byte = 0; byte < 256; byte++)
+        for (size_t i = 0; i < per_byte; i++)
+            samples[byte][i] = (uint8_t)(byte >> (8 - depth - i * depth) & ((1U << depth) - 1));
+    for (size_t y = height; y-- > 0;) {
+        const uint8_t *packed = rows + y * task_count(width, per_byte);
+        uint8_t *row = rows + y * width;
+        size_t at = width / per_byte;
+        if (width % per_byte)
+            memcpy(row + at * per_byte, samples[packed[at]], width % per_byte);
+        while (at-- > 0)
+            memcpy(row + at * per_byte, samples[packed[at]], per_byte);
     }
 }
 
@@ -86,7 +93,11 @@ bool decode_directly(palut_context *context, palut_image *image, const image_fra
     if (image->interlaced || !inflate_exactly(stream, rows, (row_bytes + 1) * frame->height) ||
         !unfilter_rows(context, rows, row_bytes, frame->height, pixel))
         return false;
-    if (image->depth < 8)
-        unpack_rows(rows, row_bytes, frame, image->depth);
+    if (image->depth == 1)
+        unpack_rows(rows, frame->width, frame->height, 1);
+    else if (image->depth == 2)
+        unpack_rows(rows, frame->width, frame->height, 2);
+    else if (image->depth == 4)
+        unpack_rows(rows, frame->width, frame->height, 4);
     return true;
 }
