@@ -2,6 +2,7 @@
 #include "support/batch.h"
 #include "support/commands.h"
 #include "support/inspection.h"
+#include "support/swatches.h"
 #include "support/worker.h"
 
 #include <stdlib.h>
@@ -23,7 +24,7 @@ static bool inspect_image(job *task, inspection *found) {
         return false;
     found->info = palut_image_describe(found->image);
     found->lut = palut_lut_identify_image(found->image);
-    if (found->lut.layout == PALUT_LUT_UNSTATED &&
+    if (found->lut.layout == PALUT_LUT_UNSTATED && found->usage.colors <= PALUT_MAX_RAMP_COLORS &&
         !succeeded(self, palut_image_ramps(self->context, found->image, &found->ramps)))
         return false;
     if (found->info.format == PALUT_IMAGE_ASEPRITE)
@@ -38,8 +39,12 @@ static bool inspect_image(job *task, inspection *found) {
     worker_open(&silent, task->batch->call);
     silent.subject = self->subject;
     palut_context_on_warning(silent.context, NULL, NULL);
-    const bool ok =
-        succeeded(&silent, palut_palette_from_image(silent.context, found->image, &found->palette));
+    /* Only a terminal is shown the colours of a picture that is no sheet of swatches. */
+    const palut_status status =
+        shows_swatches()
+            ? palut_palette_from_image(silent.context, found->image, &found->palette)
+            : palut_palette_from_swatches(silent.context, found->image, &found->palette);
+    const bool ok = succeeded(&silent, status);
     worker_close(&silent);
     return ok;
 }

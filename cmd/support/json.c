@@ -14,14 +14,16 @@ static const struct {
 
 static void print_quoted(FILE *out, const char *text) {
     fputc('"', out);
-    for (size_t length; *text; text += length ? length : 1) {
-        length = printable_length(text);
-        if (*text == '"' || *text == '\\')
-            fputc('\\', out);
-        if (length)
-            fwrite(text, 1, length, out);
-        else
-            fprintf(out, "\\u%04x", (uint8_t)*text < 0x80 ? (unsigned)*text : 0xfffdU);
+    while (*text) {
+        const char *end = text;
+        while (*end != '"' && *end != '\\' && printable_length(end))
+            end += printable_length(end);
+        fwrite(text, 1, (size_t)(end - text), out);
+        if (*end == '"' || *end == '\\')
+            fprintf(out, "\\%c", *end);
+        else if (*end)
+            fprintf(out, "\\u%04x", (uint8_t)*end < 0x80 ? (unsigned)*end : 0xfffdU);
+        text = *end ? end + 1 : end;
     }
     fputc('"', out);
 }

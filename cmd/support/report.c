@@ -29,18 +29,22 @@ void report_start(const char *command_name, bool quiet) {
 }
 
 size_t printable_length(const char *text) {
+    if (*text >= ' ' && *text <= '~')
+        return 1;
     uint32_t code;
     const size_t length = decode_character(text, &code);
     return length && code >= ' ' && (code < 0x7f || code > 0x9f) ? length : 0;
 }
 
 void print_safely(FILE *out, const char *text) {
-    for (size_t length; *text; text += length ? length : 1) {
-        length = printable_length(text);
-        if (length)
-            fwrite(text, 1, length, out);
-        else
-            fprintf(out, "\\x%02x", (uint8_t)*text);
+    while (*text) {
+        size_t span = 0;
+        for (size_t length; text[span] && (length = printable_length(text + span));)
+            span += length;
+        fwrite(text, 1, span, out);
+        text += span;
+        if (*text)
+            fprintf(out, "\\x%02x", (uint8_t)*text++);
     }
 }
 

@@ -2,8 +2,14 @@
 
 #include "system.h"
 
+#include <stdatomic.h>
+
+/* Every line of a report asks, and finding out takes a system call. */
 bool shows_swatches(void) {
-    return wants_color(stdout);
+    static atomic_int answer = -1;
+    if (answer < 0)
+        answer = wants_color(stdout);
+    return answer;
 }
 
 void print_swatch(FILE *out, palut_color color) {
@@ -18,7 +24,13 @@ void print_color(FILE *out, palut_color color, bool with_swatch) {
         print_swatch(out, color);
         fputc(' ', out);
     }
-    fprintf(out, "#%02x%02x%02x", color.r, color.g, color.b);
-    if (color.a != 255)
-        fprintf(out, "%02x", color.a);
+    /* A report can hold a million of these, and fprintf would take most of its time. */
+    static const char digits[] = "0123456789abcdef";
+    const uint8_t channels[] = {color.r, color.g, color.b, color.a};
+    char text[] = "#rrggbbaa";
+    for (size_t c = 0; c < sizeof channels; c++) {
+        text[1 + 2 * c] = digits[channels[c] / 16];
+        text[2 + 2 * c] = digits[channels[c] % 16];
+    }
+    fwrite(text, 1, color.a == 255 ? 7 : 9, out);
 }

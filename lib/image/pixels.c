@@ -50,6 +50,14 @@ void image_read_pixels(const palut_image *image, size_t first, size_t count, pal
     }
 }
 
+const palut_color *image_view_pixels(const palut_image *image, size_t first, size_t count,
+                                     palut_color *scratch) {
+    if (image->type == PALUT_PIXEL_RGBA && image->depth == 8)
+        return (const palut_color *)image->samples + first;
+    image_read_pixels(image, first, count, scratch);
+    return scratch;
+}
+
 palut_color *image_all_pixels(const palut_image *image) {
     palut_color *colors = allocate(image->pixel_count, sizeof *colors);
     if (colors)

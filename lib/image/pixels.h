@@ -12,6 +12,9 @@ typedef struct wide_color {
 wide_color image_wide_pixel(const palut_image *image, size_t first);
 /* 16-bit samples are rounded; a key is matched before that. */
 void image_read_pixels(const palut_image *image, size_t first, size_t count, palut_color *colors);
+/* The same without a copy, if the image holds them so; else it fills and returns `scratch`. */
+const palut_color *image_view_pixels(const palut_image *image, size_t first, size_t count,
+                                     palut_color *scratch);
 /* All pixels in a new array, or NULL when out of memory. */
 palut_color *image_all_pixels(const palut_image *image);
 

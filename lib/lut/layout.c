@@ -62,11 +62,12 @@ palut_status grid_choose(palut_context *context, palut_lut_layout layout, uint32
 }
 
 bool grid_of_image(palut_lut_layout layout, uint32_t width, uint32_t height, lut_grid *grid) {
-    for (uint32_t size = MIN_NODES; size <= MAX_NODES; size++)
-        if (grid_of(layout, size, grid) && grid->across && grid->width == width &&
-            grid->height == height)
-            return true;
-    return false;
+    /* Every layout has one pixel for each node. */
+    uint32_t size = MIN_NODES;
+    while (size < MAX_NODES && size * size * size < (uint64_t)width * height)
+        size++;
+    return grid_of(layout, size, grid) && grid->across && grid->width == width &&
+           grid->height == height;
 }
 
 uint32_t stacked_strips(uint32_t width, uint32_t height) {

@@ -191,7 +191,6 @@ static palut_status read_distinct(palut_context *context, const palut_image *ima
 static palut_status read_art(palut_context *context, const sheet *found, palut_palette *palette) {
     const palut_image *image = found->image;
     const bool indexed = image->type == PALUT_PIXEL_INDEXED;
-    palette->size = 0;
     for (size_t i = 0; indexed && i < image->palette_size; i++)
         TRY(palette_append(context, palette, image->palette[i]));
     if (!indexed)
@@ -214,7 +213,7 @@ static palut_status read_by_guess(palut_context *context, sheet *found, palut_pa
     static reading *const readings[] = {read_ffmpeg, read_bordered, read_oblongs, read_squares};
     for (size_t i = 0; i < COUNT_OF(readings) && !palette->swatch; i++)
         TRY(readings[i](context, found, palette));
-    return palette->swatch ? PALUT_OK : read_art(context, found, palette);
+    return PALUT_OK;
 }
 
 static palut_status read_by_size(palut_context *context, sheet *found, palut_palette *palette) {
@@ -233,8 +232,8 @@ static palut_status read_by_size(palut_context *context, sheet *found, palut_pal
     return append_swatches(context, found, palette);
 }
 
-palut_status picture_read_entries(palut_context *context, const palut_image *image,
-                                  palut_palette *palette) {
+static palut_status read_picture(palut_context *context, const palut_image *image, bool takes_art,
+                                 palut_palette *palette) {
     if (image->format != PALUT_IMAGE_NONE)
         palette->format = palut_image_format_describe(image->format).name;
     palette->taken_from = "picture";
@@ -242,8 +241,24 @@ palut_status picture_read_entries(palut_context *context, const palut_image *ima
     palut_status status = sheet_cut(context, image, &found);
     if (status == PALUT_OK)
         status = (context->swatch ? read_by_size : read_by_guess)(context, &found, palette);
+    if (status == PALUT_OK && !palette->swatch) {
+        palette->size = 0;
+        status = takes_art ? read_art(context, &found, palette) : PALUT_OK;
+    }
     if (image->format != PALUT_IMAGE_PNG)
         palette->taken_from = "picture";
     sheet_free(&found);
     return status;
+}
+
+palut_status picture_read_entries(palut_context *context, const palut_image *image,
+                                  palut_palette *palette) {
+    return read_picture(context, image, true, palette);
+}
+
+palut_status palut_palette_from_swatches(palut_context *context, const palut_image *image,
+                                         palut_palette **palette) {
+    palut_palette *made;
+    TRY(palut_palette_new(context, NULL, 0, &made));
+    return palette_deliver(read_picture(context, image, false, made), made, palette);
 }

@@ -50,6 +50,9 @@ palut_status palut_palette_decode_named(palut_context *context, palut_bytes byte
 /* What palut_palette_decode makes of a picture: its swatches, else its own table or its colours. */
 palut_status palut_palette_from_image(palut_context *context, const palut_image *image,
                                       palut_palette **palette);
+/* Its swatches alone. A picture that is no sheet of them gives no entries, and does so quickly. */
+palut_status palut_palette_from_swatches(palut_context *context, const palut_image *image,
+                                         palut_palette **palette);
 /* In these two, `format` is a format's name in palut-formats(5), such as "gpl". Encoding fails if
  * the format cannot hold every entry; one with fewer bits a channel rounds, with a warning. */
 palut_status palut_palette_decode_as(palut_context *context, palut_bytes bytes, const char *format,

@@ -1,12 +1,14 @@
 """Holding sprites to a palette: what is kept of their shading, what entries are spent on, and speed."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 
 from harness import Bench, run
+from job_batch import reporter
 from job_sprites import same_folders
-from pictures import Array, hex_colors, oklab, pixels
+from pictures import Array, hex_colors, oklab, pixels, png_names
 
 SHADE_STEP = 0.03  # in Oklab
 
@@ -83,4 +85,27 @@ def match_gain(bench: Bench) -> None:
     bench.at_most("output against the release", duel.now.size / duel.then.size, 1.01)
 
 
-JOBS = {"shades": shades, "look-alikes": look_alikes, "hardware": hardware, "match-gain": match_gain}
+def reports(bench: Bench) -> None:
+    """check-palette and inspect on every sprite, against extract-palette."""
+    sprites = bench.corpus / "sprites"
+    colors, strays, facts = (bench.work / name for name in ("colors.hex", "strays", "facts"))
+    extract, check, inspect = bench.race(
+        reporter("extract-palette", colors, bench.palut, "extract-palette", sprites),
+        reporter("check-palette", strays, bench.palut, "check-palette", "-p", "db32", sprites),
+        reporter("inspect", facts, bench.palut, "inspect", sprites),
+    )
+    lacking = set(colors.read_text().split()) - set(run(bench.palut, "convert-palette", "db32").split())
+    reported = set(re.findall(r": #([0-9a-f]{6}),", strays.read_text()))
+    bench.require(f"the strays are the {len(lacking):,} colours that DB32 lacks", reported == lacking)
+    bench.require("every sprite is described", facts.read_text().count("\n  image ") == len(png_names(sprites)))
+    bench.at_most("check-palette", check.seconds / extract.seconds, 1.5)
+    bench.at_most("inspect", inspect.seconds / extract.seconds, 1.5)
+
+
+JOBS = {
+    "shades": shades,
+    "look-alikes": look_alikes,
+    "hardware": hardware,
+    "match-gain": match_gain,
+    "reports": reports,
+}
