@@ -109,6 +109,8 @@ static bool map_pixels(const mapping *map, pixel_span pixels) {
         return BEST_KERNEL(grade_pixels)(&map->grade, pixels.at, pixels.count, pixels.pixel_bytes);
     if (!pixels.wide && map->lut->kind == LUT_EXACT && map->strength == 1)
         return swap_pixels(&map->lut->swap, pixels.at, pixels.count, pixels.pixel_bytes);
+    if (!pixels.wide && map->lut->kind == LUT_RUNS && map->strength == 1)
+        return runs_pixels(map->lut->runs, pixels.at, pixels.count, pixels.pixel_bytes);
     if (!pixels.wide && !lut_has_kernel(map->lut))
         return memo_pixels(map->lut, map->strength, pixels.at, pixels.count, pixels.pixel_bytes);
     return map_runs(map, pixels);

@@ -27,6 +27,7 @@ void palut_lut_free(palut_lut *lut) {
     free(lut->field.centers);
     free(lut->near);
     free(lut->ramps);
+    free(lut->runs);
     free(lut->recent);
     palut_lut_free(lut->adjust.first);
     table_free(&lut->table);
@@ -68,10 +69,11 @@ palut_interp lut_interp(const palut_lut *lut) {
 }
 
 /* A colour that is not swapped keeps what it has beyond 8 bits. */
-static void map_exact(const color_swap *swap, real_color *colors, size_t count) {
+static void map_exact(const palut_lut *lut, real_color *colors, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const uint32_t source = real_to_packed(colors[i]);
-        const uint32_t partner = swap_color(swap, source);
+        const uint32_t partner =
+            lut->runs ? runs_color(lut->runs, source) : swap_color(&lut->swap, source);
         if (partner != source)
             colors[i] = packed_to_real(partner);
     }
@@ -113,7 +115,8 @@ static void map_table(const lut_table *table, palut_interp interp, real_color *c
 void lut_map(const palut_lut *lut, palut_interp interp, real_color *colors, size_t count) {
     switch (lut->kind) {
     case LUT_EXACT:
-        map_exact(&lut->swap, colors, count);
+    case LUT_RUNS:
+        map_exact(lut, colors, count);
         break;
     case LUT_NEAREST:
         map_nearest(lut, colors, count);

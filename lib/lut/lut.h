@@ -3,6 +3,7 @@
 #define PALUT_LUT_LUT_H
 
 #include "core/vicinity.h"
+#include "lut/runs.h"
 #include "lut/shade.h"
 #include "lut/smooth.h"
 #include "lut/snap.h"
@@ -14,7 +15,8 @@ typedef enum lut_kind {
     LUT_TABLE,
     LUT_TOLERANT,
     LUT_RAMP,
-    LUT_ADJUSTED
+    LUT_ADJUSTED,
+    LUT_RUNS /* what a table of 256 nodes for nearest sampling is read as, if it can be */
 } lut_kind;
 
 typedef struct adjusting {
@@ -35,6 +37,7 @@ struct palut_lut {
     adjusting adjust;
     struct shared_memo *recent; /* or NULL; it changes even in a const LUT, and never a result */
     lut_table table;
+    color_runs *runs;
     palut_interp interp; /* of the table; unstated only if neither the user nor the file said */
     palut_lut_info file; /* all zero if it came from none */
 };

@@ -7,6 +7,7 @@
 #include "lut/lines.h"
 #include "lut/packed.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A swap record lists each named colour and its partner as r, g, b, r, g, b. */
@@ -72,16 +73,35 @@ static bool label_fits(lut_label label, const palut_image *image) {
            (label.layout && grid_of_image(label.layout, image->width, height, &(lut_grid){0}));
 }
 
+/* NULL if the picture is too varied for them, or there is no memory. */
+static color_runs *read_runs(const palut_image *image, const lut_grid *grid) {
+    color_runs *runs = calloc(1, sizeof *runs);
+    for (uint32_t line = 0; runs && line < MAX_NODES * MAX_NODES; line++) {
+        const size_t start = grid_line_start(grid, (lut_line){line % MAX_NODES, line / MAX_NODES});
+        if (!runs_add_line(runs, line * MAX_NODES, image->samples + 3 * start)) {
+            free(runs);
+            return NULL;
+        }
+    }
+    return runs;
+}
+
+/* `interp` is the sampling that the user asked for, if any. */
 static palut_status read_nodes(palut_context *context, const palut_image *image, lut_label label,
-                               palut_lut_layout layout, palut_lut *lut) {
+                               palut_lut_layout layout, palut_interp interp, palut_lut *lut) {
     lut_grid grid;
     if (!grid_of_image(layout, image->width, image->height, &grid))
         return fail_for(context, luts_in(image, layout) > 1 ? "maybe-variants" : "wrong-shape",
                         PALUT_ERROR_FORMAT, "no LUT in the %s layout is a PNG of %ux%u pixels",
                         layout_of(layout)->name, image->width, image->height);
-    lut->kind = LUT_TABLE;
     lut->interp = label.interp;
     lut->file = describe(layout, &grid, image->depth == 16 ? 16 : 8, label);
+    if (lut->file.nearest && interp <= PALUT_INTERP_NEAREST && grid.size == MAX_NODES &&
+        image->type == PALUT_PIXEL_RGB && image->depth == 8)
+        lut->runs = read_runs(image, &grid);
+    lut->kind = lut->runs ? LUT_RUNS : LUT_TABLE;
+    if (lut->runs)
+        return PALUT_OK;
     TRY(table_new(context, grid.size, image->depth == 16 ? NODES_16 : NODES_8, &lut->table));
     for (uint32_t b = 0; b < grid.size; b++)
         for (uint32_t g = 0; g < grid.size; g++)
@@ -113,7 +133,7 @@ static palut_status read_image(palut_context *context, const palut_image *image,
     uint32_t number;
     TRY(choose_row(context, image->origin, options->row, count, &number));
     const palut_image part = part_of_stack(image, count, number - 1);
-    return read_nodes(context, &part, label, layout, lut);
+    return read_nodes(context, &part, label, layout, options->interp, lut);
 }
 
 palut_status picture_read(palut_context *context, palut_bytes file,
