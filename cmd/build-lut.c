@@ -8,6 +8,8 @@ static const option_row options[] = {
     {"variant", 'v', TAKES_NAMED_FILE, "NAME=FILE",
      "a row of one texture, from a palette with --from, or else a LUT", .repeats = true,
      .group = "swap"},
+    {"art", 0, TAKES_PALETTE, "PALETTE",
+     "the art's colours: map these exactly, and leave all others"},
     OPTIONS_LUT_OUTPUT,
     OPTIONS_END,
 };
@@ -22,9 +24,10 @@ static void check_usage(const invocation *call, const palut_lut_encode_options *
     check_swap_options(call);
     if (!swaps && !adjusts_colors(call)) {
         require_with(call, "only", "to");
+        require_with(call, "art", "to");
         require_with(call, "strength", "to");
     }
-    if (!swaps && !option_given(call, "only") && choices->smallest)
+    if (!swaps && !option_given(call, "only") && !option_given(call, "art") && choices->smallest)
         usage_error("--size auto needs colours to keep exact; give --from and --to, or --only");
 }
 
@@ -53,18 +56,29 @@ static bool load_sources(const invocation *call, worker *self, lut_list *list) {
     return ok;
 }
 
+/* The first step changes nothing, but makes the LUT one whose family the list cannot name. */
+static bool keep_to_art(worker *self, const palut_palette *art, palut_lut **lut) {
+    return succeeded(self, palut_lut_adjust(self->context, &(palut_adjustment){0}, 1, lut)) &&
+           succeeded(self,
+                     palut_lut_adjust(self->context, &(palut_adjustment){.only = art}, 1, lut));
+}
+
 static bool run(const invocation *call, worker *self) {
     const palut_lut_encode_options choices = lut_output_options(call);
     check_usage(call, &choices);
     lut_list list = {0};
     adjustment adjust;
+    palut_palette *art = NULL;
     bool ok = load_adjustment(call, self, option_fraction(call, "strength", 1), &adjust) &&
+              (!option_given(call, "art") || load_palette(self, option_text(call, "art"), &art)) &&
               load_sources(call, self, &list);
     for (size_t i = 0; ok && i < list.count; i++)
-        ok = adjust_lut(self, &adjust, &list.luts[i]);
+        ok = adjust_lut(self, &adjust, &list.luts[i]) &&
+             (!art || keep_to_art(self, art, &list.luts[i]));
     ok = ok && save_lut(call, self, &list, &choices);
     lut_list_free(&list);
     palut_palette_free(adjust.only);
+    palut_palette_free(art);
     return ok;
 }
 

@@ -77,8 +77,8 @@ static const struct {
     {"coarse-lut", "--layout sparse keeps every colour exact, in a few kilobytes"},
     {"maybe-variants", "a swap texture in the rows layout, or a stack of strips, needs --row"},
     {"which-row", "choose one with --row"},
-    {"endless-mapping", "--only PALETTE limits it to the colours of your art"},
-    {"too-many-to-hash", "name fewer with --only, or use --layout atlas"},
+    {"endless-mapping", "build-lut --art PALETTE limits it to the colours of your art"},
+    {"too-many-to-hash", "name fewer with build-lut --art, or use --layout atlas"},
     {"edited-sparse", "edit it in the rows layout, and make it sparse with convert-lut"},
 
     /* Cycles */

@@ -56,7 +56,7 @@ sparse() {
         palut build-lut -j1 -f 0.hex -v a=1.hex -v b=2.hex | cmp - teams.png
     done
     sparse palettes random 2049
-    says 1 "up to 2048 colours, not 2049*--only" palut build-lut -f 0.hex -v a=1.hex -o big.png
+    says 1 "up to 2048 colours, not 2049*--layout atlas" palut build-lut -f 0.hex -v a=1.hex -o big.png
 }
 
 @test "a sparse texture needs no label, and says when it is not as it was written" {
@@ -101,10 +101,54 @@ sparse() {
         set -- -f '#c00000' $mapping
         palut build-lut "$@" "${only[@]}" -v a='#00c0c0' -v b='#0000c0' -o teams.png
         gives "$(through "$@" "${only[@]}" -t '#0000c0')" through -l teams.png --row b
-        says 1 "may change any*--only" palut build-lut "$@" -v b='#0000c0' -o teams.png
+        says 1 "may change any*--art" palut build-lut "$@" -v b='#0000c0' -o teams.png
     done
     palut build-lut -f '#c00000' --strength 0.5 -v b='#0000c0' -o teams.png
     gives 400000,800000,600060,c10000,00ff00 through -l teams.png
+}
+
+@test "--art makes rows of any mapping, and names no family" {
+    png make in.png 400000,800000,c00000,c10000,G,808080
+    for mapping in "--mode ramp" "--mode smooth" "--mode nearest" "--tolerance 1" "--hue 40"; do
+        # shellcheck disable=SC2086 # the options are meant to split
+        set -- -f '#c00000' $mapping
+        palut build-lut "$@" --art in.png -v a='#00c0c0' -v b='#0000c0' -o teams.png
+        gives "$(through "$@" -t '#0000c0')" through -l teams.png --row b
+    done
+    lut make invert.png strip 4 invert
+    palut build-lut --art '#400000,#00ff00' -v invert=invert.png -o teams.png
+    gives bfffff,800000,c00000,c10000,ff00ff,808080 through -l teams.png
+}
+
+@test "a long palette fits the sparse layout if few of its colours change" {
+    sparse palettes random 3000
+    sed '1s/.*/123456/' 0.hex >1.hex
+    png make in.png "$(sed 2q 0.hex | paste -sd,)"
+    palut build-lut -f 0.hex -v a=1.hex -o teams.png
+    gives "$(sed 2q 1.hex | paste -sd,)" through -l teams.png
+}
+
+@test "an atlas that is held as runs gives each of its own texels back" {
+    palut build-lut -o every.png
+    # The second leaves most colours alone, which is another kind of run.
+    for mapping in "-m nearest -t $RGB,#000000,#ffffff" "-f #c00000 -t #0000c0 --tolerance 9"; do
+        # shellcheck disable=SC2086 # the options are meant to split
+        palut build-lut $mapping -o atlas.png
+        palut apply-lut -l atlas.png -o mapped.png every.png
+        "$PYTHON" -c 'from PIL import Image
+assert Image.open("atlas.png").tobytes() == Image.open("mapped.png").tobytes()'
+    done
+}
+
+@test "16 variants from nearest-mode atlases stay within the batch's budget" {
+    ! grep -q '__[at]san_init' "$PALUT" || skip "a sanitizer takes memory of its own"
+    png make in.png 102030,f01010,G,W
+    palut build-lut -m nearest -t "$RGB,#000000,#ffffff" -o atlas.png
+    "$PYTHON" -c 'import os, subprocess, sys
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
+sys.exit(status != 0 or usage.ru_maxrss > 256 << 10)' \
+        "$PALUT" apply-lut -v{1..16}=atlas.png -d out in.png
+    gives 000000,ff0000,00ff00,ffffff png pixels out/16/in.png
 }
 
 @test "variants take only their own layouts, and those take no size" {

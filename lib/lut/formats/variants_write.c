@@ -24,18 +24,30 @@ static uint32_t binary_logarithm(size_t number) {
     return exponent;
 }
 
+static palut_status list_named(palut_context *context, variant_set *set, bool only_changed) {
+    color_set_free(&set->named);
+    set->named = (color_set){0};
+    for (size_t i = 0; i < set->luts.count; i++) {
+        const color_swap *swap = &set->luts.links[i]->swap;
+        for (size_t j = 0; j < swap->sources.size; j++) {
+            const uint32_t source = swap->sources.colors[j];
+            const bool wanted = !only_changed || swap_partner(swap, j) != source;
+            if (wanted && color_set_add(&set->named, source) == NO_INDEX)
+                return fail_memory(context);
+        }
+    }
+    return PALUT_OK;
+}
+
 static palut_status gather_colors(palut_context *context, variant_set *set) {
     const char *layout = layout_of(set->info->layout)->name;
     if (leading_swaps(set->luts) < set->luts.count)
         return fail_for(context, "endless-mapping", PALUT_ERROR_MISMATCH,
                         "the %s layout lists the colours that change, and this may change any",
                         layout);
-    for (size_t i = 0; i < set->luts.count; i++) {
-        const color_set *sources = &set->luts.links[i]->swap.sources;
-        for (size_t j = 0; j < sources->size; j++)
-            if (color_set_add(&set->named, sources->colors[j]) == NO_INDEX)
-                return fail_memory(context);
-    }
+    TRY(list_named(context, set, false));
+    if (set->info->layout == PALUT_LUT_SPARSE && set->named.size > HASH_MAX_COLORS)
+        TRY(list_named(context, set, true));
     if (set->named.size == 0)
         return fail(context, PALUT_ERROR_MISMATCH,
                     "the %s layout lists colours, and none that is visible is named", layout);
