@@ -1,0 +1,73 @@
+"""Draws with the shaders, as emitted, in the engines that they are for."""
+
+import argparse
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+
+import compilers
+import godot
+import scenes
+import stand_ins
+import web
+from check_all import judge
+from checks import Check, difference
+from scenes import Engine, Job
+
+ENGINES: dict[str, Engine] = {
+    "godot-forward": partial(godot.draw_in_4, "forward_plus"),
+    "godot-compatibility": partial(godot.draw_in_4, "gl_compatibility"),
+    "godot3-gles2": partial(godot.draw_in_3, "GLES2"),
+    "godot3-gles3": partial(godot.draw_in_3, "GLES3"),
+    "phaser": partial(web.draw_in_chromium, "phaser", "webgl1"),
+    "three": partial(web.draw_in_chromium, "three", "three"),
+    "dawn": web.draw_in_dawn,
+    "webgl1": stand_ins.Webgl1.draw_jobs,
+    "gamemaker": stand_ins.GameMaker.draw_jobs,
+    "unity-gamma": stand_ins.UnityGamma.draw_jobs,
+    "unity-linear": stand_ins.UnityLinear.draw_jobs,
+}
+TARGETS = (*ENGINES, "compilers")
+
+
+def jobs_for(target: str, jobs: list[Job]) -> list[Job]:
+    if target in ("dawn", "unity-linear"):  # the first takes no tint, and the second mixes it as light
+        jobs = [job for job in jobs if "tints" not in job.claim]
+    if target == "phaser":
+        jobs = [job.straight() if "translucent" in job.claim else job for job in jobs]
+    return jobs + [scenes.every_color_job()] if target in ("phaser", "dawn", "unity-linear") else jobs
+
+
+def checks_in(target: str, jobs: list[Job]) -> Iterator[Check]:
+    jobs = jobs_for(target, jobs)
+    name, drawings = ENGINES[target](jobs)
+    print(f"{target}: {name}")
+    for job, drawing in zip(jobs, drawings, strict=True):
+        measure = partial(difference, drawing.pixels, job.canvas())
+        yield Check(job.claim, job.case, measure, job.tolerance, job.control)
+        if len(job.tints) > 1 and drawing.draw_calls is not None:
+            yield Check("all its sprites take one draw call", job.case, partial(abs, drawing.draw_calls - 1))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("targets", nargs="*", metavar="TARGET", help=f"of {', '.join(TARGETS)}; default: all")
+    parser.add_argument("--gpu", action="store_true", help="run Dawn and the stand-ins on a GPU")
+    args = parser.parse_args()
+    if unknown := set(args.targets) - set(TARGETS):
+        parser.error(f"no such target: {', '.join(unknown)}")
+    os.environ["PALUT_TEST_GPU"] = "1" * args.gpu
+    verdicts = []
+    with tempfile.TemporaryDirectory() as directory:
+        os.chdir(directory)
+        jobs = scenes.common_jobs()
+        for target in args.targets or TARGETS:
+            verdicts += judge(compilers.checks(jobs) if target == "compilers" else checks_in(target, jobs))
+    print(f"engines: {sum(verdicts)} passed, {verdicts.count(False)} failed")
+    return 0 if all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,22 @@
+# test-engines  the shaders in the engines that they are for, which it installs first; needs Debian.
+#               ENGINES names some of the targets of check_engines.py. Godot 4 is unpacked from
+#               Debian unstable into build/godot, unless GODOT names one or ENGINES leaves it out.
+
+GODOT ?= build/godot/godot
+ENGINE_NPM = build/npm/engines
+ENGINE_PACKAGES = chromium godot3 wine wine64 gcc-mingw-w64-x86-64
+
+.PHONY: test-engines engine-packages
+
+engine-packages:
+	@sh .ci/install-packages test-deps $(ENGINE_PACKAGES) $(if $(shell command -v npm),,npm)
+
+build/godot/godot: tests/engines/install-godot.sh | engine-packages
+	sh $< $(@D)
+
+# A package manager runs one at a time, so what else needs one waits.
+test-engines: engine-packages $(if $(filter godot-%,$(or $(ENGINES),godot-all)),$(filter build/godot/godot,$(GODOT)))
+	@$(MAKE) --no-print-directory $(PALUT) $(ENGINE_NPM)/installed
+	$(TEST_ENV) PYTHONPATH=$(abspath tests/shaders) NODE_MODULES=$(abspath $(ENGINE_NPM))/node_modules \
+		GODOT=$(if $(findstring /,$(GODOT)),$(abspath $(GODOT)),$(GODOT)) WINE_DIR=$(abspath build/wine) \
+		$(PYTHON) tests/engines/check_engines.py $(ENGINES)
