@@ -35,6 +35,14 @@ moved() {
     gives "7a4526 bd8035 e8bb58 fbeca5" moved sprites/mage.png silver/mage.png
 }
 
+@test "a row of Godot's texture is the ramp swap itself" {
+    palut apply-lut --mode ramp --from '#3277d9' --to '#28a8a8' -d direct sprites
+    for sprite in sprites/*; do
+        gives "$(png pixels "direct/${sprite#*/}")" png pixels "teal/${sprite#*/}"
+    done
+    gives "1f2a6b 2549a6 3277d9 58aef2 a8e4ff" moved sprites/mage.png teal/mage.png
+}
+
 @test "night makes white a dim blue, in the sprites as through the LUT, and a flash is white" {
     dim=$(palut extract-palette --sort luma night | tail -1)
     ((16#${dim:0:2} < 150 && 16#${dim:4:2} > 16#${dim:0:2} + 20))

@@ -29,7 +29,7 @@ ENGINES: dict[str, Engine] = {
     "unity-gamma": stand_ins.UnityGamma.draw_jobs,
     "unity-linear": stand_ins.UnityLinear.draw_jobs,
 }
-TARGETS = (*ENGINES, "compilers")
+TARGETS = (*ENGINES, "godot-recipe", "compilers")
 
 
 def jobs_for(target: str, jobs: list[Job]) -> list[Job]:
@@ -41,7 +41,12 @@ def jobs_for(target: str, jobs: list[Job]) -> list[Job]:
 
 
 def checks_in(target: str, jobs: list[Job]) -> Iterator[Check]:
-    jobs = jobs_for(target, jobs)
+    if target == "godot-recipe":
+        return godot.recipe_checks()
+    return compilers.checks(jobs) if target == "compilers" else drawing_checks(target, jobs_for(target, jobs))
+
+
+def drawing_checks(target: str, jobs: list[Job]) -> Iterator[Check]:
     name, drawings = ENGINES[target](jobs)
     print(f"{target}: {name}")
     for job, drawing in zip(jobs, drawings, strict=True):
@@ -64,7 +69,7 @@ def main() -> int:
         os.chdir(directory)
         jobs = scenes.common_jobs()
         for target in args.targets or TARGETS:
-            verdicts += judge(compilers.checks(jobs) if target == "compilers" else checks_in(target, jobs))
+            verdicts += judge(checks_in(target, jobs))
     print(f"engines: {sum(verdicts)} passed, {verdicts.count(False)} failed")
     return 0 if all(verdicts) else 1
 

@@ -23,12 +23,14 @@ const vertex = {
     }],
 };
 
+/** @param {number[]} numbers @param {number} usage */
 function makeBuffer(numbers, usage) {
     const buffer = device.createBuffer({ size: 4 * numbers.length, usage: usage | GPUBufferUsage.COPY_DST });
     device.queue.writeBuffer(buffer, 0, new Float32Array(numbers));
     return buffer;
 }
 
+/** @param {string} path */
 function loadTexture(path) {
     const file = readFileSync(`${path}.raw`);
     const size = [file.readUInt32LE(0), file.readUInt32LE(4)];
@@ -38,6 +40,7 @@ function loadTexture(path) {
     return texture;
 }
 
+/** @param {Job} job @param {{width: number, height: number}} picture */
 function corners({ sprites, size, part: [x, y, width, height] }, picture) {
     const quad = [[0, 0], [width, 0], [0, height], [0, height], [width, 0], [width, height]];
     return sprites.flatMap(({ at, tint }) => quad.flatMap(([right, down]) => [
@@ -47,7 +50,9 @@ function corners({ sprites, size, part: [x, y, width, height] }, picture) {
     ]));
 }
 
-// Each name goes to the binding that the source gives it.
+/** Each name goes to the binding that the source gives it.
+ * @param {Foreign} pipeline @param {string} code
+ * @param {Record<string, Foreign>} textures @param {Job["uniforms"]} uniforms */
 function bind(pipeline, code, textures, uniforms) {
     const entries = [...code.matchAll(/@binding\((\d+)\) \S+ (\w+):/g)].map(([, binding, name]) => ({
         binding: Number(binding),
@@ -56,6 +61,7 @@ function bind(pipeline, code, textures, uniforms) {
     return device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
 }
 
+/** @param {Foreign} texture */
 async function readBack(texture) {
     const { width, height } = texture;
     const bytesPerRow = Math.ceil(width / 64) * 256;
@@ -69,6 +75,7 @@ async function readBack(texture) {
     return Buffer.concat(Array.from({ length: height }, (_, y) => Buffer.from(padded, y * bytesPerRow, 4 * width)));
 }
 
+/** @param {Job} job */
 function draw(job) {
     const code = readFileSync(job.shader, "utf8");
     const blend = { color: { srcFactor: "src-alpha", dstFactor: "one-minus-src-alpha" }, alpha: {} };
@@ -91,6 +98,7 @@ function draw(job) {
     return canvas;
 }
 
+/** @type {Job[]} */
 const jobs = JSON.parse(readFileSync("jobs.json"));
 for (const job of jobs) {
     device.pushErrorScope("validation");

@@ -1,18 +1,26 @@
 """A Godot project whose textures come through the engine's own importer, set as the shaders say."""
 
 import os
+import re
 import shutil
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from checks import Failure, run
-from scenes import Drawing, Job, read_drawings, write_jobs
+import numpy as np
+
+from checks import Check, Failure, difference, palut, read_png, run
+from scenes import BACKDROP, Drawing, Job, over_backdrop, read_drawings, write_jobs
 
 HERE = Path(__file__).parent
+ROOT = HERE.parent.parent
+RENDERERS = ("forward_plus", "gl_compatibility")
 
-PROJECT_4 = """config_version=5
+NEW_PROJECT = """config_version=5
 [rendering]
 rendering_device/fallback_to_opengl3=false
-[importer_defaults]
+"""
+PROJECT_4 = NEW_PROJECT + """[importer_defaults]
 texture={"process/fix_alpha_border": false}
 """
 PROJECT_3 = """config_version=4
@@ -58,3 +66,31 @@ def draw_in_3(renderer: str, jobs: list[Job]) -> tuple[str, list[Drawing]]:
             raise
     start("godot3", folder, "--video-driver", renderer, "--script", "draw.gd")
     return read_drawings(jobs, folder)
+
+
+def follow_recipe() -> Path:
+    """Runs the commands of the manual's recipe as printed, and returns the project that they fill."""
+    manual = (ROOT / "man/palut-recipes.7").read_text()
+    section = manual.partition(".Ss Eight teams in Godot 4\n")[2].partition("\n.Ss ")[0]
+    commands = "".join(re.findall(r"^\.Bd .*\n((?s:.*?))^\.Ed", section, re.MULTILINE)).replace("\\e", "\\")
+    shutil.copytree(ROOT / "tests/sample/sprites", "recipe/sprites")
+    run("env", "-C", "recipe", "sh", "-ec", 'palut() { "$PALUT" "$@"; }\n' + commands)
+    return Path("recipe/game").absolute()
+
+
+def recipe_checks() -> Iterator[Check]:
+    print("godot-recipe: palut-recipes(7) in a new project")
+    folder = follow_recipe()
+    (folder / "project.godot").write_text(NEW_PROJECT)
+    shutil.copy(HERE / "recipe.gd", folder)
+    start(os.environ["GODOT"], folder, "--headless", "--import")
+    columns = []
+    for team in range(1, 9):
+        palut("apply-lut", "--lut", folder / "teams.png", "--row", team, "-d", f"team-{team}", "recipe/sprites")
+        columns.append(np.vstack([read_png(str(path)) for path in sorted(Path(f"team-{team}").iterdir())]))
+    expected = over_backdrop(np.hstack(columns))
+    for renderer in RENDERERS:
+        start(os.environ["GODOT"], folder, "--rendering-method", renderer, "--script", "recipe.gd",
+              "--", f"{renderer}.png", bytes(BACKDROP).hex())
+        drawn = read_png(str(folder / f"{renderer}.png"))[16:, 16:][: expected.shape[0], : expected.shape[1], :3]
+        yield Check("eight teams equal apply-lut", renderer, partial(difference, drawn, expected))

@@ -8,6 +8,7 @@ await new Promise((onload) => {
     document.head.append(Object.assign(document.createElement("script"), { src, onload }));
 });
 
+/** @param {Job} job @returns {Promise<Foreign>} */
 function startScene(job) {
     return new Promise((resolve) => {
         new Phaser.Game({
@@ -18,6 +19,7 @@ function startScene(job) {
             pixelArt: true,
             audio: { noAudio: true },
             scene: {
+                /** @this {Foreign} */
                 preload() {
                     for (const [name, path] of Object.entries(job.textures)) this.load.image(name, path);
                 },
@@ -29,6 +31,7 @@ function startScene(job) {
     });
 }
 
+/** @param {Foreign} scene */
 function uploadStraight({ renderer, textures }) {
     const { gl } = renderer;
     const image = textures.get("picture").getSourceImage();
@@ -41,7 +44,7 @@ await drawJobs(`Phaser ${Phaser.VERSION}`, async (job, source) => {
     const scene = await startScene(job);
     const { game } = scene;
     scene.cameras.main.setOrigin(0); // or a canvas of odd size is drawn half a pixel off
-    const header = source.match(/(?<=^\/\/ {5}).*/gm).join("\n");
+    const header = source.match(/(?<=^\/\/ {5}).*/gm)?.join("\n");
     const pipeline = new Function("scene", "source", `${header}\nreturn pipeline;`)(scene, source);
     for (const [name, value] of Object.entries(job.uniforms)) pipeline.set1f(name, value);
     const picture = job.uniforms.straight ? uploadStraight(scene) : scene.textures.get("picture");

@@ -1,12 +1,18 @@
 # test-engines  the shaders in the engines that they are for, which it installs first; needs Debian.
 #               ENGINES names some of the targets of check_engines.py. Godot 4 is unpacked from
 #               Debian unstable into build/godot, unless GODOT names one or ENGINES leaves it out.
+# lint-engines  the types of its scripts, from their JSDoc; part of `lint`
 
 GODOT ?= build/godot/godot
 ENGINE_NPM = build/npm/engines
 ENGINE_PACKAGES = chromium godot3 wine wine64 gcc-mingw-w64-x86-64
 
-.PHONY: test-engines engine-packages
+.PHONY: test-engines engine-packages lint-engines
+
+lint: lint-engines
+
+lint-engines: build/npm/node/installed
+	$(NODE_DIR)/node_modules/.bin/tsc --project tests/engines
 
 engine-packages:
 	@sh .ci/install-packages test-deps $(ENGINE_PACKAGES) $(if $(shell command -v npm),,npm)
@@ -17,6 +23,7 @@ build/godot/godot: tests/engines/install-godot.sh | engine-packages
 # A package manager runs one at a time, so what else needs one waits.
 test-engines: engine-packages $(if $(filter godot-%,$(or $(ENGINES),godot-all)),$(filter build/godot/godot,$(GODOT)))
 	@$(MAKE) --no-print-directory $(PALUT) $(ENGINE_NPM)/installed
-	$(TEST_ENV) PYTHONPATH=$(abspath tests/shaders) NODE_MODULES=$(abspath $(ENGINE_NPM))/node_modules \
+	$(TEST_ENV) PYTHONPATH=$(abspath tests/shaders):$(abspath tests/page) \
+		NODE_MODULES=$(abspath $(ENGINE_NPM))/node_modules \
 		GODOT=$(if $(findstring /,$(GODOT)),$(abspath $(GODOT)),$(GODOT)) WINE_DIR=$(abspath build/wine) \
 		$(PYTHON) tests/engines/check_engines.py $(ENGINES)

@@ -4,6 +4,7 @@ import * as THREE from "./node_modules/three/build/three.module.js";
 
 const renderer = new THREE.WebGLRenderer();
 
+/** @param {Job} job @param {string} source */
 async function makeMaterial(job, source) {
     const module = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
     const material = new THREE.ShaderMaterial({ ...module.default, transparent: true });
@@ -16,7 +17,8 @@ async function makeMaterial(job, source) {
     return material;
 }
 
-// Its top left corner is at the origin.
+/** Its top left corner is at the origin.
+ * @param {Rectangle} part @param {HTMLImageElement} image */
 function makeQuad([x, y, width, height], image) {
     const quad = new THREE.PlaneGeometry(width, height).translate(width / 2, -height / 2, 0);
     const { uv } = quad.attributes;
@@ -27,6 +29,7 @@ function makeQuad([x, y, width, height], image) {
     return quad;
 }
 
+/** @param {Sprite[]} sprites @param {Foreign} quad @param {Foreign} material */
 function makeMesh(sprites, quad, material) {
     if (sprites.length === 1) {
         const colors = new Uint8Array(Array(4).fill(sprites[0].tint).flat());

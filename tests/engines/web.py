@@ -8,15 +8,11 @@ import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import chromium
 from checks import Failure, read_png, run
 from scenes import Drawing, Job, read_drawings, write_jobs
 
 HERE = Path(__file__).parent
-CHROMIUM_FLAGS = (
-    "--headless", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-first-run", "--disable-quic",
-    "--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-)
 SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json"
 
 
@@ -52,8 +48,8 @@ def draw_in_chromium(engine: str, language: str, jobs: list[Job]) -> tuple[str, 
     Folder.done.clear()
     with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Folder, directory=str(folder))) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        command = ["chromium", *CHROMIUM_FLAGS, *["--no-sandbox"] * (os.geteuid() == 0),
-                   f"--user-data-dir={folder}/profile", f"http://127.0.0.1:{server.server_port}/"]
+        command = chromium.command(folder / "profile", "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
+                                   f"http://127.0.0.1:{server.server_port}/")
         with subprocess.Popen(command, stderr=subprocess.DEVNULL) as browser:
             finished = Folder.done.wait(600)
             browser.terminate()
