@@ -40,7 +40,7 @@ typedef struct packing {
     palut_textures textures;
     palut_cycle *cycle;
     palut_fit_report fit;
-    size_t palettes;
+    palette_list palettes; /* empty without --palette */
 } packing;
 
 static void check_inputs(const invocation *call, palut_pack_layout layout) {
@@ -102,21 +102,29 @@ static bool drop_idle_ranges(const invocation *call, worker *self, palut_image *
     return succeeded(self, palut_image_set_ranges(self->context, picture, &(palut_range_list){0}));
 }
 
+static const palut_palette *const *palettes_of(const packing *work) {
+    return (const palut_palette *const *)work->palettes.items;
+}
+
+static bool pack_still(worker *self, const palut_image *picture, const packing *work,
+                       palut_textures *textures) {
+    return succeeded(self, palut_pack_palettes(self->context, picture, palettes_of(work),
+                                               work->palettes.count, &work->settings, textures));
+}
+
 static bool pack_picture(const invocation *call, worker *self, const palut_image *picture,
                          bool cycles, packing *work) {
-    palette_list list = {0};
-    bool ok = load_palette_rows(call, self, picture, &list) &&
-              (!cycles || start_cycle(call, self, picture, &work->cycle));
-    const palut_palette *const *palettes = (const palut_palette *const *)list.items;
-    ok = ok &&
-         succeeded(self,
-                   cycles ? palut_pack_cycle_palettes(self->context, work->cycle, palettes,
-                                                      list.count, &work->settings, &work->textures)
-                          : palut_pack_palettes(self->context, picture, palettes, list.count,
-                                                &work->settings, &work->textures));
-    work->palettes = list.count ? list.count : 1;
-    palette_list_free(&list);
-    return ok;
+    if (!cycles)
+        return pack_still(self, picture, work, &work->textures);
+    return start_cycle(call, self, picture, &work->cycle) &&
+           succeeded(self, palut_pack_cycle_palettes(self->context, work->cycle, palettes_of(work),
+                                                     work->palettes.count, &work->settings,
+                                                     &work->textures));
+}
+
+static void free_textures(palut_textures *textures) {
+    palut_image_free(textures->indices);
+    palut_image_free(textures->palettes);
 }
 
 static void json_constants(json_writer *json, const void *user) {
@@ -135,7 +143,7 @@ static void json_constants(json_writer *json, const void *user) {
     if (work->fit.frames)
         json_fit(json, &work->fit);
     json_real(json, "ydim", 2 * palut_textures_row_v(&work->textures, 0), 17);
-    json_integer(json, "palettes", work->palettes);
+    json_integer(json, "palettes", work->palettes.count ? work->palettes.count : 1);
 }
 
 /* ---- One picture ---- */
@@ -157,6 +165,7 @@ static bool pack_operand(const invocation *call, worker *self, packing *work) {
     palut_image *picture = NULL;
     const bool ok = load_cycling_art(call, self, &picture) &&
                     drop_idle_ranges(call, self, picture, &(bool){false}) &&
+                    load_palette_rows(call, self, picture, &work->palettes) &&
                     pack_picture(call, self, picture, cycles, work);
     palut_image_free(picture);
     return ok;
@@ -194,8 +203,7 @@ static bool summarize_sprite(job *task, void *user) {
 /* In the order of the inputs, so that threads change neither the result nor the message. `shared`
  * stays NULL if no sprite could be read. */
 static bool gather_sprites(const invocation *call, worker *self, batch *sprites,
-                           palut_image **shared) {
-    palut_image **summaries = new_array(sprites->plan.count, sizeof(palut_image *));
+                           palut_image **summaries, palut_image **shared) {
     batch_run(sprites, summarize_sprite, summaries);
     palut_range_list given = {0};
     bool ok = load_ranges(call, self, &given);
@@ -209,12 +217,24 @@ static bool gather_sprites(const invocation *call, worker *self, batch *sprites,
         if (ok && each)
             ok = drop_idle_ranges(call, self, each, &dropped) &&
                  succeeded(self, palut_pack_gather(self->context, each, shared));
-        palut_image_free(each);
     }
-    free(summaries);
     self->subject = NULL;
     return ok && (!given.count || !*shared ||
                   succeeded(self, palut_image_set_ranges(self->context, *shared, &given)));
+}
+
+/* The shared picture would fail too, but could not say which sprite a palette is too short for. */
+static bool check_palettes(worker *self, const batch *sprites, palut_image *const *summaries,
+                           const packing *work) {
+    bool ok = true;
+    for (size_t i = 0; ok && work->palettes.count && i < sprites->plan.count; i++) {
+        palut_textures own = {0};
+        self->subject = sprites->plan.files[i].input->path;
+        ok = !summaries[i] || pack_still(self, summaries[i], work, &own);
+        free_textures(&own);
+    }
+    self->subject = NULL;
+    return ok;
 }
 
 static bool write_indices(job *task, void *user) {
@@ -228,8 +248,7 @@ static bool write_indices(job *task, void *user) {
                     job_save(task, 0, own.indices);
     if (ok && option_given(self->call, "json"))
         json_close(job_open_record(task, task->outputs[0]));
-    palut_image_free(own.indices);
-    palut_image_free(own.palettes);
+    free_textures(&own);
     palut_image_free(sprite);
     return ok;
 }
@@ -248,17 +267,23 @@ static bool pack_shared(const invocation *call, worker *self, const palut_image 
 
 static bool pack_batch(const invocation *call, worker *self, packing *work) {
     batch sprites = batch_open(call, self, 1, NULL);
+    palut_image **summaries = new_array(sprites.plan.count, sizeof(palut_image *));
     palut_image *shared = NULL;
     bool ok;
     if (option_given(call, "dry-run")) {
         ok = batch_preview(&sprites);
     } else {
-        ok = gather_sprites(call, self, &sprites, &shared) &&
-             (!shared || pack_shared(call, self, shared, work));
+        ok = gather_sprites(call, self, &sprites, summaries, &shared) &&
+             (!shared || (load_palette_rows(call, self, shared, &work->palettes) &&
+                          check_palettes(self, &sprites, summaries, work) &&
+                          pack_shared(call, self, shared, work)));
         sprites.add_members = shared ? json_constants : NULL;
         sprites.members = work;
         ok = ok && batch_run_and_report(&sprites, write_indices, work);
     }
+    for (size_t i = 0; i < sprites.plan.count; i++)
+        palut_image_free(summaries[i]);
+    free(summaries);
     palut_image_free(shared);
     batch_close(&sprites);
     return ok;
@@ -266,12 +291,11 @@ static bool pack_batch(const invocation *call, worker *self, packing *work) {
 
 static bool run(const invocation *call, worker *self) {
     packing work = {.settings = {.layout = option_choice(call, "layout", PALUT_PACK_PAIR),
-                                 .index_in_gray = option_choice(call, "index-in", false)},
-                    .palettes = 1};
+                                 .index_in_gray = option_choice(call, "index-in", false)}};
     check_usage(call, work.settings.layout);
     const bool ok = (option_given(call, "output-dir") ? pack_batch : pack_one)(call, self, &work);
-    palut_image_free(work.textures.indices);
-    palut_image_free(work.textures.palettes);
+    free_textures(&work.textures);
+    palette_list_free(&work.palettes);
     palut_cycle_free(work.cycle);
     return ok;
 }

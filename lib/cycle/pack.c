@@ -217,8 +217,8 @@ static palut_status check_palette(palut_context *context, const packer *work, si
     for (size_t i = MAX_INDEXED; i-- > palette->size;)
         if ((work->counts[i] || work->varies[i]) && work->picture->palette[i].a != 0)
             return fail(context, PALUT_ERROR_MISMATCH,
-                        "it %s index %zu, but palette %zu has only %zu entries",
-                        work->counts[i] ? "uses" : "cycles", i, number, palette->size);
+                        "%s index %zu, but palette %zu has only %zu entries",
+                        work->counts[i] ? "it uses" : "a range cycles", i, number, palette->size);
     return PALUT_OK;
 }
 

@@ -195,6 +195,17 @@ pack() {
     gives "000000,ff0000,00ff00 ff0000,000000,00ff00" png pixels rows.png
 }
 
+@test "a palette that is too short for a batch is traced to the sprite" {
+    png make a.png --palette K,R,G 0,1
+    png make b.png --palette K,R,G 0,2
+    says 1 "b.png: it uses index 2, but palette 1 has only 2" \
+        palut pack-indices -p '#000000,#ffffff' -d out -P rows.png a.png b.png
+    says 1 "a range cycles index 2, but palette 1" \
+        palut pack-indices -p '#000000,#ffffff' -r 0-2 -d out -P rows.png a.png
+    [ ! -e out ]
+    [ ! -e rows.png ]
+}
+
 @test "the index texture of a GIF is a PNG" {
     needs_giflib
     png make in.png --palette K,R,G,B 0,1,2,3
