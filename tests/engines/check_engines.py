@@ -13,7 +13,7 @@ import scenes
 import stand_ins
 import web
 from check_all import judge
-from checks import Check, difference
+from checks import Check, Failure, difference
 from scenes import Engine, Job
 
 ENGINES: dict[str, Engine] = {
@@ -40,6 +40,12 @@ def jobs_for(target: str, jobs: list[Job]) -> list[Job]:
     return jobs + [scenes.every_color_job()] if target in ("phaser", "dawn", "unity-linear") else jobs
 
 
+def one_call(count: int) -> int:
+    if count != 1:
+        raise Failure(f"they took {count}")
+    return 0
+
+
 def checks_in(target: str, jobs: list[Job]) -> Iterator[Check]:
     if target == "godot-recipe":
         return godot.recipe_checks()
@@ -53,7 +59,7 @@ def drawing_checks(target: str, jobs: list[Job]) -> Iterator[Check]:
         measure = partial(difference, drawing.pixels, job.canvas())
         yield Check(job.claim, job.case, measure, job.tolerance, job.control)
         if len(job.tints) > 1 and drawing.draw_calls is not None:
-            yield Check("all its sprites take one draw call", job.case, partial(abs, drawing.draw_calls - 1))
+            yield Check("all its sprites take one draw call", job.case, partial(one_call, drawing.draw_calls))
 
 
 def main() -> int:
@@ -69,6 +75,9 @@ def main() -> int:
         os.chdir(directory)
         jobs = scenes.common_jobs()
         for target in args.targets or TARGETS:
+            if target.startswith("godot-") and os.environ["GODOT"] == "no":
+                print(f"{target}: left out by GODOT=no")
+                continue
             verdicts += judge(checks_in(target, jobs))
     print(f"engines: {sum(verdicts)} passed, {verdicts.count(False)} failed")
     return 0 if all(verdicts) else 1

@@ -39,6 +39,10 @@ def verdict(said: str) -> int:
     return 0
 
 
+def is_refused(said: str) -> int:
+    return int("undeclared identifier" in said)
+
+
 def checks(jobs: list[Job]) -> Iterator[Check]:
     print("compilers: fxc and dxc")
     for library in ("d3dcompiler_47.dll", "dxcompiler.dll"):
@@ -51,7 +55,14 @@ def checks(jobs: list[Job]) -> Iterator[Check]:
         for compiler, model in PROFILES:
             claims.append((f"{language} compiles with {compiler} for model {model}", f"{number}.hlsl, {entry}"))
             arguments += [compiler, f"{stage}_{model}", entry, f"{number}.hlsl"]
-    settings = (f"WINEPREFIX={os.environ['WINE_DIR']}", "WINEDEBUG=-all", "WINEDLLOVERRIDES=d3dcompiler_47=n")
+    Path("faulty.hlsl").write_text(jobs[0].source("hlsl").replace("hashOf(rgb,", "hashOf(gbr,"))
+    for compiler, model in PROFILES:
+        arguments += [compiler, f"ps_{model}", "main", "faulty.hlsl"]
+    # Microsoft's fxc in place of Wine's own, and no Mono, Gecko or desktop menus.
+    overrides = "d3dcompiler_47=n;mscoree,mshtml,winemenubuilder.exe="
+    settings = (f"WINEPREFIX={os.environ['WINE_DIR']}", "WINEDEBUG=-all", f"WINEDLLOVERRIDES={overrides}")
     said = run("env", *settings, "wine", "compile.exe", *arguments).decode().splitlines()
-    for (claim, case), line in zip(claims, said, strict=True):
+    for (claim, case), line in zip(claims, said[: -len(PROFILES)], strict=True):
         yield Check(claim, case, partial(verdict, line))
+    for profile, line in zip(PROFILES, said[-len(PROFILES) :]):
+        yield Check("a misspelt name fails", " ".join(profile), partial(is_refused, line), control=True)

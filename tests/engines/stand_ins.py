@@ -30,9 +30,9 @@ UNITY_CG = "float4 UnityObjectToClipPos(float4 position) { return position; }"
 def unity_program(source: str, gamma: bool, prelude: str = "") -> str:
     """The HLSL within the ShaderLab, with the little that it takes from Unity."""
     (program,) = re.findall(r"^CGPROGRAM\n(.*)^ENDCG$", source, re.DOTALL | re.MULTILINE)
-    program = re.sub(r"^#pragma .*", "", program, flags=re.MULTILINE)
+    code: str = re.sub(r"^#pragma .*", "", program, flags=re.MULTILINE)
     defines = "#define UNITY_COLORSPACE_GAMMA\n" * gamma
-    return defines + program.replace('#include "UnityCG.cginc"', prelude + UNITY_CG)
+    return defines + code.replace('#include "UnityCG.cginc"', prelude + UNITY_CG)
 
 
 def vertices_of(job: Job) -> Floats:
