@@ -99,6 +99,15 @@ class Grid(WithTeams):
         self.tab.wait(element(LARGE))
         self.assertEqual(self.tab.value(outside), [])
 
+    def test_long_names_take_two_lines_and_keep_their_last_words(self) -> None:
+        for name in NAMES:
+            Path("blue", name).rename(f"blue/characters_of_the_northern_campaign_big_{name}")
+        self.show("blue")
+        self.assertEqual(self.texts(".end"), [f"big_{name}" for name in NAMES])
+        start, end, whole = (self.tab.box(part) for part in (".start", ".end", ".end bdi"))
+        self.assertEqual(end["top"], start["bottom"])
+        self.assertAlmostEqual(end["width"], whole["width"], delta=1)
+
     def test_only_pictures_near_the_window_are_unpacked(self) -> None:
         for number in range(1500):
             Image.new("RGB", (32, 32), (number % 256, number // 256, 0)).save(f"blue/z{number:04}.png")

@@ -9,6 +9,8 @@ const GAP = 8;
 const PADDING = 8;
 const CAPTION = 40;
 const HEADING = 27;
+const LINE = 17;
+const LETTER = 6.5;
 const FRAME = GAP + 2 * PADDING;
 /** A larger picture spans several tiles, so that smaller ones can stand beside it. */
 const LARGEST_TILE = 160;
@@ -25,15 +27,18 @@ function median(numbers) {
     return numbers.sort((a, b) => a - b)[numbers.length >> 1];
 }
 
-/** A path that is too long loses its folders first, and its end last. @param {string} path */
+/**
+ * A path that is too long breaks before its last words, and loses its folders first and its end last.
+ * @param {string} path
+ */
 function pathSpans(path) {
     const start = path.lastIndexOf("/", path.length - 2) + 1;
-    const name = [...path.slice(start)];
-    const end = name.splice(-9);
+    const name = path.slice(start);
+    const end = (/(?<=^|[-_ ])[^-_ ].{4,15}$/su.exec(name) ?? /.{0,12}$/su.exec(name))?.[0] ?? "";
+    const folder = make("span", "folder", make("bdi", "", path.slice(0, start)));
     return [
-        make("span", "folder", make("bdi", "", path.slice(0, start))),
-        make("span", "", name.join("")),
-        make("span", "end", end.join("")),
+        make("span", "start", folder, make("span", "", name.slice(0, name.length - end.length))),
+        make("span", "end", make("bdi", "", end)),
     ];
 }
 
@@ -51,6 +56,9 @@ class Grid {
             width: median(images.map((sides) => sides.width)) ?? 32,
             height: median(images.map((sides) => sides.height)) ?? 32,
         };
+        this.typicalName = median(rows.map((row) => row.name.length));
+        /** Whether the rows' names have two lines. */
+        this.wraps = false;
         this.zoom = scale || this.suitableZoom();
         /** @type {Map<Card, Painter[]>} */
         this.mounted = new Map();
@@ -71,7 +79,7 @@ class Grid {
                 "a",
                 `cell ${cell.state}`,
                 make("span", "stand"),
-                make("span", "caption", ...pathSpans(name)),
+                make("span", this.columns.length ? "caption" : "caption name", ...pathSpans(name)),
                 make("span", `caption ${cell.state === "same" ? "dim" : cell.state}`, make("span", "", cell.verdict || summary)),
             );
             link.href = addressOf(row, column);
@@ -79,7 +87,7 @@ class Grid {
             return link;
         });
         const element = make("article", "card", make("div", "cells", ...links));
-        if (this.columns.length) element.prepend(make("h2", "", ...pathSpans(row.name)));
+        if (this.columns.length) element.prepend(make("h2", "name", ...pathSpans(row.name)));
         const pictures = row.cells.flatMap((cell) => cell.picture ?? []);
         const sides = {
             width: Math.max(1, ...pictures.map((picture) => picture.width)),
@@ -127,6 +135,8 @@ class Grid {
             width: Math.max(1, Math.min(widest, Math.floor(across / sets))) * tile.width - FRAME,
             height: Math.max(MOST_DOWN * tile.height - FRAME - CAPTION, typical.height),
         };
+        this.wraps = this.typicalName * LETTER > Math.min(sets, across) * Math.max(tile.width, typical.width) - FRAME;
+        this.element.classList.toggle("wraps", this.wraps);
         this.element.style.gridTemplateColumns = `repeat(${across}, minmax(0, 1fr))`;
         for (const card of this.cards) this.placeCard(card, tile, across, largest);
     }
@@ -143,7 +153,7 @@ class Grid {
         const onLine = Math.min(links.length, Math.floor(across / wide));
         const lines = Math.ceil(links.length / onLine);
         const stand = Math.max(height, tile.height - FRAME - CAPTION);
-        const whole = lines * (stand + CAPTION + 2 * PADDING) + (this.columns.length ? HEADING : 0);
+        const whole = lines * (stand + CAPTION + 2 * PADDING) + (this.columns.length ? HEADING : 0) + (this.wraps ? LINE : 0);
 
         element.style.cssText = `grid-area: span ${high * lines} / span ${wide * onLine}; min-height: ${whole}px;
             --across: ${onLine}; --stand: ${stand}px`;

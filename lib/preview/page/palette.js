@@ -65,8 +65,9 @@ class PalettePanel {
         const swatch = make("button", "");
         const light = { low: value, high: value };
         const ranges = painter.picture.ranges;
-        swatch.classList.toggle("unused", !this.counts.has(value));
-        swatch.classList.toggle("cycles", ranges.some((range) => range.low <= value && value <= range.high));
+        const cycles = ranges.some((range) => range.low <= value && value <= range.high);
+        swatch.classList.toggle("unused", !cycles && !this.counts.has(value));
+        swatch.classList.toggle("cycles", cycles);
         swatch.classList.toggle("ends-range", ranges.some((range) => range.high === value));
         swatch.tabIndex = place ? -1 : 0;
         swatch.setAttribute("aria-label", painter.palette ? `Index ${value}` : colorName(value));
