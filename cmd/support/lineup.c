@@ -96,19 +96,32 @@ static void place_in_columns(lineup *table, const invocation *call, const batch_
         table->places[i].column = i;
 }
 
+/* A built-in palette or a list of colours is in no directory, and leaves the files' names short. */
+static void place_in_rows(lineup *table, const batch_plan *plan) {
+    const char **paths = new_array(plan->count, sizeof(char *));
+    size_t count = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        if (!is_inline_input(plan, plan->files[i].input->path))
+            paths[count++] = plan->files[i].input->path;
+    table->folder = drop_shared_folders(paths, count);
+    table->row_count = plan->count;
+    for (size_t i = 0, next = 0; i < plan->count; i++) {
+        const char *path = plan->files[i].input->path;
+        table->places[i].row = i;
+        table->rows[i] = is_inline_input(plan, path) ? path : paths[next++];
+    }
+    free(paths);
+}
+
 lineup line_up(const invocation *call, const batch_plan *plan) {
     lineup table = {.places = new_array(plan->count, sizeof *table.places),
                     .rows = new_array(plan->count, sizeof(char *))};
     if (option_given(call, "compare")) {
         place_in_columns(&table, call, plan);
         table.folder = drop_shared_folders(table.columns, table.column_count);
-        return table;
+    } else {
+        place_in_rows(&table, plan);
     }
-    for (; table.row_count < plan->count; table.row_count++) {
-        table.places[table.row_count].row = table.row_count;
-        table.rows[table.row_count] = plan->files[table.row_count].input->path;
-    }
-    table.folder = drop_shared_folders(table.rows, table.row_count);
     return table;
 }
 

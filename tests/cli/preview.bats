@@ -93,6 +93,12 @@ for name, side in ("red", 32), ("lime", 32), ("blue", 300): Image.new("RGB", (si
     gives 4 sheet reads sheet.png "3 colours"
 }
 
+@test "names lose the directories that the files share, whatever palettes stand among them" {
+    teams
+    gives "hero.png pico8 extra.png" fields name -o sheet.png art/gold/hero.png pico8 art/gold/extra.png
+    gives "pico8 db16" fields name -o sheet.png pico8 db16
+}
+
 @test "a LUT shows on a chart, whose patches for a swap are the colours that it changes" {
     palut build-lut --from '#123456,#445566' --to '#fedcba,#445566' -o swap.png
     gives lut fields kind -x 1 -o sheet.png swap.png
