@@ -91,6 +91,12 @@ class PageTest(unittest.TestCase):
     def assert_shows(self, image: Image.Image | str, selector: str = LARGE) -> None:
         np.testing.assert_array_equal(self.canvas(selector), pixels_of(image))
 
+    def wait_for_motion(self) -> None:
+        """Of the grid's first picture."""
+        look = f"{element('.card:first-child canvas')}?.toDataURL()"
+        self.tab.wait(look)
+        self.tab.wait(f"{look} !== {self.tab.value(look)!r}")
+
     def choose(self, selector: str, first_letter: str) -> None:
         """Picks from a menu by keyboard."""
         self.tab.value(f"{element(selector)}.focus()")

@@ -28,7 +28,7 @@ class Tab:
         # Chromium takes its orders on descriptor 3, and answers on 4.
         piped = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "-"]
         self.process = subprocess.Popen(
-            [*piped, *command(profile, "--disable-gpu", "--remote-debugging-pipe")],
+            [*piped, *command(profile, "--disable-gpu", "--disable-partial-raster", "--remote-debugging-pipe")],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0,
         )
         self.unread = bytearray()

@@ -1,7 +1,9 @@
 """Cycles against render-cycle's frames, and animations against Pillow's."""
 
 import json
+import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -104,8 +106,7 @@ class Cycling(PageTest):
         palut("render-cycle", "-d", "frames", "cycle.png")
         frames = [str(path) for path in sorted(Path("frames").iterdir())]
         self.show("cycle.png", still=False)
-        look = f"{element('.cell canvas')}.toDataURL()"
-        self.tab.wait(f"{look} !== {self.tab.value(look)!r}")
+        self.wait_for_motion()
         self.tab.click("#pause")
         paused = self.canvas(".cell canvas")
         self.tab.click(".cell")
@@ -118,6 +119,20 @@ class Cycling(PageTest):
         self.assert_shows(frames[number - 2])
         self.tab.press("p")
         self.tab.wait(f"{element('#frame')}.textContent !== {self.text('#frame')!r}")
+
+
+class Demo(PageTest):
+    def test_it_ends_by_naming_a_page_of_the_teams_and_the_flowing_water(self) -> None:
+        for _ in "first", "again":
+            said = subprocess.check_output(["sh", SAMPLE / "demo.sh", os.environ["PALUT"], "out"], text=True)
+        self.tab.open(Path(said.splitlines()[-1]).resolve().as_uri(), still=False)
+        sprites = sorted(path.name for path in (SAMPLE / "sprites").iterdir())
+        teams = {"blue": "3277d9", "red": "db5454", "gold": "e0b030"}
+        self.assertEqual(self.texts(".name"), ["scene.png", *(f"{team}/{name}" for team in teams for name in sprites)])
+        for team, color in teams.items():
+            knight = self.canvas(f"[title^='{team}/knight'] canvas")[..., :3].reshape(-1, 3)
+            self.assertEqual({bytes(pixel).hex() for pixel in knight} & set(teams.values()), {color})
+        self.wait_for_motion()
 
 
 class Animations(PageTest):

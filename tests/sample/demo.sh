@@ -12,18 +12,24 @@ palut() {
     "$binary" "$@"
 }
 
-mkdir -p "$out"
+mkdir -p "$out/blue"
+cp -f "$sample"/sprites/*.png "$out/blue"
 
 echo
 echo "Make two teams from the blue one, by naming one colour for each:"
 palut apply-lut --mode ramp --from '#3277d9' -v red='#db5454' -v gold='#e0b030' \
-    -d "$out/teams" "$sample/sprites"
+    -d "$out" "$out/blue"
 
 echo
-echo "Make the water in a still picture flow, and play it:"
+echo "Make the water in a still picture flow:"
 palut build-cycle --flow "down:16=$sample/falls-mask.png" --flow "shimmer=$sample/pool-mask.png" \
     -o "$out/scene.png" "$sample/still.png"
-palut render-cycle --scale 3 -o "$out/flowing.png" "$out/scene.png"
 
 echo
-echo "The pictures are in $out; a web browser plays the last."
+echo "Put them all on one page:"
+palut preview --title palut --scale 3 -o "$out/demo.html" \
+    "$out/scene.png" "$out/blue" "$out/red" "$out/gold"
+
+echo
+echo "Open this in a web browser, and click on a picture to see its palette:"
+echo "$out/demo.html"
