@@ -22,6 +22,7 @@ def preview(bench: Bench) -> None:
     entrants = [
         preview_entrant(bench, "sheets", "all.png", sprites),
         preview_entrant(bench, "sheets of a comparison", "all.png", "--compare", sprites, swapped),
+        preview_entrant(bench, "a page", "all.html", sprites),
     ]
     _, *results = bench.race(swap_entrant(bench, "exact swap", sprites, swapped), *entrants)
     report = json.loads(run(*entrants[0].command, "--json"))

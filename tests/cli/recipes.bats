@@ -103,3 +103,8 @@ moved() {
     diff -r red sharded
     gives "$(palut extract-palette sprites | sort | xargs)" sort all.hex
 }
+
+@test "the sheet has the teams' colours, and the page the ranges that were found" {
+    for team in c8324a 3277d9; do palut extract-palette review.png | grep -qx $team; done
+    grep -q '"ranges": *\["[0-9]' review.html
+}
