@@ -95,11 +95,22 @@ static void refuse_pair(const file_use *a, const file_use *b) {
                     b->path);
 }
 
+/* Another run may have replaced one file between the two looks, and its inode gone to the other. */
+static bool still_meet(const file_use *a, const file_use *b) {
+    if (a->facts.kind != REGULAR_FILE || a->place || b->place || strcmp(a->path, b->path) == 0)
+        return true;
+    const file_facts first = facts_of(a->path);
+    const file_facts second = facts_of(b->path);
+    return first.kind == REGULAR_FILE && same_inode(first, second) &&
+           same_inode(first, facts_of(a->path));
+}
+
 void refuse_overlaps(file_uses *uses) {
     if (uses->count)
         qsort(uses->items, uses->count, sizeof *uses->items, by_place_then_role);
     for (size_t i = 1; i < uses->count; i++)
-        if (compare_places(&uses->items[i - 1], &uses->items[i]) == 0)
+        if (compare_places(&uses->items[i - 1], &uses->items[i]) == 0 &&
+            still_meet(&uses->items[i - 1], &uses->items[i]))
             refuse_pair(&uses->items[i - 1], &uses->items[i]);
     for (size_t i = 0; i < uses->count; i++)
         free(uses->items[i].place);

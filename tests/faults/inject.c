@@ -1,7 +1,7 @@
 /* Linked into a copy of palut with --wrap, to make one call go wrong. FAULT names the call
  * (allocate, write, close, sync), and FAULT_AT counts to the one that is hit. Instead of failing a
- * write, FAULT_SIGNAL is sent or FAULT_COMMAND is run halfway through it, if one is set. A hit
- * leaves a file named "hit". */
+ * write, FAULT_SIGNAL is sent or FAULT_COMMAND is run halfway through it, if one is set.
+ * FAULT=pause runs that command before a text is formatted. A hit leaves a file named "hit". */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -37,6 +37,11 @@ static bool is_hit(const char *call) {
     return true;
 }
 
+static bool run_command(void) {
+    const char *command = getenv("FAULT_COMMAND");
+    return command && system(command) == 0; /* NOLINT(cert-env33-c): the test gives the command */
+}
+
 void *__wrap_malloc(size_t size) {
     return is_hit("allocate") ? NULL : __real_malloc(size);
 }
@@ -50,6 +55,8 @@ void *__wrap_realloc(void *memory, size_t size) {
 }
 
 int __wrap_vasprintf(char **text, const char *format, va_list arguments) {
+    if (is_hit("pause") && !run_command())
+        abort();
     return is_hit("allocate") ? -1 : __real_vasprintf(text, format, arguments);
 }
 
@@ -61,8 +68,7 @@ ssize_t __wrap_write(int file, const void *data, size_t size) {
     if (!is_hit("write"))
         return __real_write(file, data, size);
     const ssize_t half = __real_write(file, data, size / 2);
-    const char *command = getenv("FAULT_COMMAND");
-    if (command && system(command) == 0) /* NOLINT(cert-env33-c): the test gives the command */
+    if (run_command())
         return half;
     if (setting("FAULT_SIGNAL")) {
         kill(getpid(), (int)setting("FAULT_SIGNAL"));

@@ -218,3 +218,19 @@ with open("pipe", "wb"):
         diff -r new "out/$round/deep"
     done
 }
+
+@test "an inode that passes from one output to another, as under a second run, is no overlap" {
+    mkdir in
+    cp "$ROOT/tests/sample/sprites/knight.png" in/a.png
+    cp in/a.png in/b.png
+    palut extract-palette -o base.hex "$ROOT/tests/sample/sprites"
+    palut "${SWAP[@]}" -d right in
+    for ((at = 1; ; at++)); do
+        rm -rf hit out && cp -R right out
+        FAULT=pause FAULT_AT=$at FAULT_COMMAND='mv out/a.png out/b.png && cp out/b.png out/a.png' \
+            palut "${SWAP[@]}" -j1 -d out in
+        diff -r right out
+        [ -e hit ] || break
+    done
+    ((at > 4))
+}
