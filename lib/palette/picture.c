@@ -153,7 +153,8 @@ static palut_status read_squares(palut_context *context, sheet *found, palut_pal
     return PALUT_OK;
 }
 
-/* ffmpeg's palettegen writes its colours, repeats of the last, and one transparent pixel. */
+/* ffmpeg's palettegen writes its colours, repeats of the last, and one transparent pixel. It sorts
+ * them, so any other repeats stand side by side, where a picture's are scattered. */
 static palut_status read_ffmpeg(palut_context *context, sheet *found, palut_palette *palette) {
     const palut_image *image = found->image;
     if (image->width != FFMPEG_SIDE || image->height != FFMPEG_SIDE || image->animated ||
@@ -165,9 +166,11 @@ static palut_status read_ffmpeg(palut_context *context, sheet *found, palut_pale
         if (palette->colors[i].a != (i < last ? 255 : 0))
             return PALUT_OK;
     census colors = {0};
-    const size_t used = unpadded_size(palette->colors, last);
-    const palut_status status = census_of_list(context, palette->colors, used, &colors);
-    if (status == PALUT_OK && 4 * (used - colors.set.size) < used)
+    size_t runs = 1;
+    for (size_t i = 1; i < last; i++)
+        runs += !color_equal(palette->colors[i], palette->colors[i - 1]);
+    const palut_status status = census_of_list(context, palette->colors, last, &colors);
+    if (status == PALUT_OK && 4 * (runs - colors.set.size) < runs)
         set_swatch(palette, found);
     census_free(&colors);
     return status;

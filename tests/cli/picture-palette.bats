@@ -120,6 +120,12 @@ for row in sys.argv[2:]:
     entries="${EIGHT// /ff }ff $(printf 'f0f0f0ff %.0s' {1..247})00ff0000"
     sheet in.png 16 1 1 0 0 K "$entries"
     reads "$entries" "" in.png
+    # From a sprite of few colours, it gives most of them twice.
+    entries="$(printf '%sff ' 020202{,} 30accb 5478db{,} c03a24{,})$(printf 'ffffffff %.0s' {1..248})00ff0000"
+    sheet in.png 16 1 1 0 0 K "$entries"
+    reads "$entries" "" in.png
+    sheet tile.png 16 1 1 0 0 K "$(printf 'ff0000ff 0000ffff 00ff00ff %.0s' {1..85})00ff0000"
+    reads "ff0000 0000ff 00ff00" "" tile.png
 }
 
 @test "--in-place replaces nothing but plain swatches" {
