@@ -237,3 +237,17 @@ for i in range(256):
     palut extract-palette -B brand.hex -i -F gpl 777777
     gives "GIMP Palette" head -1 brand.hex
 }
+
+@test "a text base warns of losing its comments, unless palut wrote them" {
+    printf 'ff0000 ; red\n' >a.hex
+    printf '// mine\nff0000ff\n' >b.hex
+    printf 'GIMP Palette\n#Description: mine\n255 0 0\n' >a.gpl
+    printf 'JASC-PAL\n0100\n1\n255 0 0 # red\n' >a.pal
+    printf ';paint.net Palette File\n;Description: mine\nFFFF0000\n' >a.txt
+    for base in a.hex b.hex a.gpl a.pal a.txt; do
+        says 0 "$base: *loses its comments" palut extract-palette -B $base -i --name Mine 010203
+        gives "" palut extract-palette -B $base -i 040506 2>messages
+        [ ! -s messages ]
+        gives "ff0000 010203 040506" convert $base
+    done
+}

@@ -78,6 +78,8 @@ span first_line(palut_bytes bytes);
 bool mentions(span text, const char *word);
 /* True if `text`, a line or the rest of one, is empty or a comment. */
 bool is_comment(span text);
+/* The same, and notes in the palette that a comment was left out. */
+bool skip_comment(span text, palut_palette *palette);
 /* Takes `channels` decimal numbers, three or four, off the line. */
 palut_status take_decimal_color(palut_context *context, const text_reader *reader, span *line,
                                 size_t channels, palut_color *color);

@@ -14,7 +14,7 @@ static palut_status read_gpl(palut_context *context, palut_bytes bytes, palut_pa
     TRY(text_open(context, bytes, &reader));
     size_t channels = 3; /* any further word is the entry's name */
     for (span line; text_next_line(&reader, &line);) {
-        if (*line.at == '#' || is_comment(line) || is_heading(line) ||
+        if (skip_comment(line, palette) || *line.at == '#' || is_heading(line) ||
             span_take_prefix(&line, "Columns:"))
             continue;
         if (span_take_prefix(&line, "Name:")) {

@@ -19,7 +19,7 @@ static palut_status read_hex(palut_context *context, palut_bytes bytes, palut_pa
     text_reader reader;
     TRY(text_open(context, bytes, &reader));
     for (span line; text_next_line(&reader, &line);) {
-        for (span rest = line; !is_comment(rest);) {
+        for (span rest = line; !skip_comment(rest, palette);) {
             palut_color color;
             if (!literal_to_color(take_value(&rest), &color))
                 return fail_at(

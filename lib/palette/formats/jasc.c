@@ -5,9 +5,9 @@ static bool is_jasc(palut_bytes bytes) {
     return span_is(first_line(bytes), "JASC-PAL");
 }
 
-static bool next_row(text_reader *reader, span *line) {
+static bool next_row(text_reader *reader, span *line, palut_palette *palette) {
     while (text_next_line(reader, line))
-        if (!is_comment(*line))
+        if (!skip_comment(*line, palette))
             return true;
     return false;
 }
@@ -22,7 +22,7 @@ static palut_status read_row(palut_context *context, const text_reader *reader, 
         TRY(take_decimal_color(context, reader, &line, 4, &color));
     else
         line = rest;
-    if (!is_comment(line))
+    if (!skip_comment(line, palette))
         return fail_at(context, reader->line, "'%.*s' follows the colour", SPAN_QUOTE(line));
     return palette_append(context, palette, color);
 }
@@ -33,13 +33,13 @@ static palut_status read_jasc(palut_context *context, palut_bytes bytes, palut_p
     uint32_t version;
     uint32_t count;
     TRY(text_open(context, bytes, &reader));
-    if (!next_row(&reader, &line) || !span_is(line, "JASC-PAL") || !next_row(&reader, &line) ||
-        !span_to_uint(line, 9999, &version) || !next_row(&reader, &line) ||
-        !span_to_uint(line, UINT32_MAX, &count))
+    if (!next_row(&reader, &line, palette) || !span_is(line, "JASC-PAL") ||
+        !next_row(&reader, &line, palette) || !span_to_uint(line, 9999, &version) ||
+        !next_row(&reader, &line, palette) || !span_to_uint(line, UINT32_MAX, &count))
         return fail_at(context, reader.line,
                        "a JASC palette starts with lines of JASC-PAL, 0100 and a count");
     const size_t count_line = reader.line;
-    while (next_row(&reader, &line))
+    while (next_row(&reader, &line, palette))
         TRY(read_row(context, &reader, line, palette));
     if (palette->size != count)
         return fail_at(context, count_line, "the count is %u, but %zu colours follow", count,

@@ -43,6 +43,13 @@ bool is_comment(span text) {
     return span_size(text) == 0 || span_take_prefix(&text, ";") || span_take_prefix(&text, "//");
 }
 
+bool skip_comment(span text, palut_palette *palette) {
+    const bool skipped = is_comment(text);
+    if (skipped && span_size(text) > 1)
+        palette->left_out = "comments";
+    return skipped;
+}
+
 palut_status take_decimal_color(palut_context *context, const text_reader *reader, span *line,
                                 size_t channels, palut_color *color) {
     const span whole = *line;

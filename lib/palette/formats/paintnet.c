@@ -70,7 +70,7 @@ static palut_status read_paintnet(palut_context *context, palut_bytes bytes,
     for (span line; text_next_line(&reader, &line);) {
         if (span_take_prefix(&line, ";Palette Name:")) {
             TRY(palette_set_name(context, palette, line));
-        } else if (!is_comment(line)) {
+        } else if (!is_paintnet_heading(line) && !skip_comment(line, palette)) {
             const span value = span_take_field(&line, ';');
             palut_color row;
             if (!span_to_color(value, &row))
@@ -118,7 +118,7 @@ palut_status read_unmarked_text(palut_context *context, palut_bytes bytes,
         has_comment |= *line.at == ';';
         if (span_take_prefix(&line, ";Palette Name:")) {
             TRY(palette_set_name(context, palette, line));
-        } else if (!is_comment(line)) {
+        } else if (!skip_comment(line, palette)) {
             const span value = span_take_field(&line, ';');
             palut_color row;
             if (span_size(value) != 8 || !span_to_color(value, &row))
