@@ -81,6 +81,14 @@ static void exchange_palette(palut_context *context, palut_image *image, const p
         image_set_palette(image, colors, size, look);
 }
 
+static void match_background(const remapping *plan, palut_image *image) {
+    const uint32_t entry = choose(plan, image_background(image)).entry;
+    if (entry == NO_INDEX)
+        return;
+    const palut_color color = plan->matcher->palette->colors[entry];
+    image_set_background(image, (uint16_t[]){color.r * 257, color.g * 257, color.b * 257});
+}
+
 /* Takes over `samples`. */
 static void install(palut_context *context, const remapping *plan, palut_image *image,
                     uint8_t *samples, image_look look) {
@@ -88,6 +96,8 @@ static void install(palut_context *context, const remapping *plan, palut_image *
     if (plan->type != PALUT_PIXEL_INDEXED) {
         keep_ranges(context, image, 0, false);
         image_replace_samples(image, samples, plan->type, 8, look);
+        if (image->has_background && look == NEW_LOOK)
+            match_background(plan, image);
         return;
     }
     const bool was_indexed = image->type == PALUT_PIXEL_INDEXED;

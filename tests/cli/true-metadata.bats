@@ -30,6 +30,15 @@ swap() {
     gives 000100020003 png chunk out.png bKGD
 }
 
+@test "a background colour is matched with the pixels, when they stay true colour" {
+    png make in.png --chunk bKGD=00ff00000000 R,W
+    palut apply-palette -p e01020,ffffff --keep-alpha -o out.png in.png
+    gives 00e000100020 png chunk out.png bKGD
+    { echo e01020 && printf 'ffffff\n%.0s' {1..300}; } >long.hex
+    palut apply-palette -p long.hex -o out.png in.png
+    gives 00e000100020 png chunk out.png bKGD
+}
+
 @test "chunks that count pixels follow --scale, or go" {
     png make in.png --palette R,G --chunk grAb=fffffffd00000011 --chunk pHYs=000000100000002001 \
         --chunk oFFs=000000010000000200 --chunk sCAL=01310031 --chunk tEXt=410042 0,1
