@@ -140,6 +140,7 @@ static method choose_method(const invocation *call) {
 static bool run(const invocation *call, worker *self) {
     const method way = choose_method(call);
     char *output = choose_output(call, self);
+    check_text_target(option_text(call, "ranges-out"));
     palut_image *image = NULL;
     palut_fit_report fit = {0};
     const bool ok = (way == FIT ? fit_frames(call, self, &image, &fit)

@@ -138,6 +138,7 @@ static bool run(const invocation *call, worker *self) {
     refuse_foreign_options(call);
     refuse_together(call, "lut", "layout");
     refuse_together(call, "lut", "size");
+    check_text_target(option_text(call, "output"));
     palut_shader_options shader = {
         .language = option_choice(call, "language", PALUT_LANGUAGE_GLSL),
         .size = option_integer(call, "size", 0),

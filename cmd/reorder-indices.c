@@ -69,8 +69,10 @@ static palut_reorder_options read_choices(const invocation *call) {
     return choices;
 }
 
-static void check_ranges_out(const batch *work) {
+static void check_side_files(const batch *work) {
     const invocation *call = work->call;
+    check_text_target(option_text(call, "map"));
+    check_text_target(option_text(call, "ranges-out"));
     if (option_given(call, "ranges-out") && work->plan.count > 1 && !option_given(call, "shared"))
         usage_error("--ranges-out takes one input, or --shared; --json gives the runs of each");
 }
@@ -232,7 +234,7 @@ static bool reorder_all(batch *work, worker *self, reordering *state) {
 static bool run(const invocation *call, worker *self) {
     reordering state = {.choices = read_choices(call)};
     batch work = batch_open(call, self, 1, NULL);
-    check_ranges_out(&work);
+    check_side_files(&work);
     state.outcomes = new_array(work.plan.count, sizeof *state.outcomes);
     palut_image *mask = NULL;
     bool ok = !option_given(call, "mask") || load_image(self, option_text(call, "mask"), &mask);

@@ -22,11 +22,14 @@ bool is_inline_box(const char *argument) {
            facts_of(argument).kind == MISSING;
 }
 
+palut_status screen_file(const worker *self, const char *path, file_facts facts) {
+    return facts.size < SCREENED_BYTES ? PALUT_OK : palut_image_screen(self->context, path);
+}
+
 bool load_found_file(worker *self, const char *path, file_facts facts, palut_bytes *bytes) {
     self->subject = is_standard_stream(path) ? "standard input" : path;
-    const bool ok =
-        (facts.size < SCREENED_BYTES || succeeded(self, palut_image_screen(self->context, path))) &&
-        succeeded(self, palut_file_read(self->context, path, bytes));
+    const bool ok = succeeded(self, screen_file(self, path, facts)) &&
+                    succeeded(self, palut_file_read(self->context, path, bytes));
     if (ok)
         remember_version(self, path, *bytes);
     return ok;

@@ -11,6 +11,8 @@ bool is_inline_palette(const char *argument);
 /* The same for a region of the form WxH+X+Y, sound or not. */
 bool is_inline_box(const char *argument);
 
+/* Holds a large PNG's headers against the limits, before it is read. It reports nothing. */
+palut_status screen_file(const worker *self, const char *path, file_facts facts);
 bool load_bytes(worker *self, const char *path, palut_bytes *bytes);
 /* The same, sparing a look at a file whose facts are known. */
 bool load_found_file(worker *self, const char *path, file_facts facts, palut_bytes *bytes);

@@ -33,10 +33,12 @@ image_filter read_filter(const invocation *call, worker *self) {
 
 bool is_wanted(image_filter *filter, const char *path, file_facts facts) {
     const palut_image_format format = palut_image_format_for_name(path);
+    const bool foreign = names_foreign_image(path);
     /* macOS keeps a file's attributes under its name with this before it, on foreign disks. */
-    if (format && strncmp(base_name(path), "._", 2) == 0 &&
+    if ((format || foreign) && strncmp(base_name(path), "._", 2) == 0 &&
         !peek_image_format(filter->worker, path))
         return false;
+    filter->unreadable += foreign && facts.kind == REGULAR_FILE;
     if (has_extension(path, "png"))
         return true;
     /* Adobe's swatches have the extension of Aseprite's sprites. */
@@ -53,4 +55,7 @@ void note_passed_over(const image_filter *filter) {
         report_note(NULL, "%zu %s passed over; --include all takes %s", filter->passed_over,
                     one ? "image of another format was" : "images of other formats were",
                     one ? "it" : "them");
+    if (filter->unreadable)
+        report_note(NULL, "%zu %s passed over; palut reads no JPEG, BMP, TGA, WebP or the like",
+                    filter->unreadable, filter->unreadable == 1 ? "image was" : "images were");
 }

@@ -9,7 +9,7 @@ typedef struct image_filter {
     worker *worker;
     uint32_t formats; /* a bit for each palut_image_format */
     bool apng;
-    size_t passed_over;
+    size_t passed_over, unreadable;
 } image_filter;
 
 /* Exits with status 2 on a word that names no format. */

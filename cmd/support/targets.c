@@ -1,28 +1,41 @@
 #include "targets.h"
 
 #include "allocate.h"
+#include "files.h"
 #include "paths.h"
 
 #include <string.h>
 
 typedef enum name_kind { NAMES_NOTHING, NAMES_IMAGE, NAMES_PALETTE, NAMES_OTHER } name_kind;
 
+static bool has_any_extension(const char *path, const char *const *extensions, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (has_extension(path, extensions[i]))
+            return true;
+    return false;
+}
+
+bool names_foreign_image(const char *path) {
+    static const char *const images[] = {"avif", "bmp", "dds", "exr",  "heic", "ico", "jpeg",
+                                         "jpg",  "jxl", "ktx", "ktx2", "pcx",  "pgm", "pnm",
+                                         "ppm",  "qoi", "tga", "tif",  "tiff", "webp"};
+    return has_any_extension(path, images, COUNT_OF(images));
+}
+
 static name_kind kind_of_name(const char *path) {
     static const char *const others[] = {
-        "3dl",  "aseprite", "avi", "avif", "bmp",  "csp",  "css",  "cube", "dds", "exr", "glsl",
-        "heic", "hlsl",     "htm", "html", "ico",  "jpeg", "jpg",  "js",   "jxl", "kra", "ktx",
-        "ktx2", "mkv",      "mov", "mp4",  "ora",  "pcx",  "pdf",  "pgm",  "pnm", "ppm", "psd",
-        "qoi",  "svg",      "tga", "tif",  "tiff", "webm", "webp", "xcf",  "xml", "zip"};
+        "3dl", "avi", "csp", "css", "cube", "glsl", "hlsl", "htm",  "html", "js",  "kra",
+        "mkv", "mov", "mp4", "ora", "pdf",  "psd",  "svg",  "webm", "xcf",  "xml", "zip"};
     if (is_standard_stream(path) || has_extension(path, "bin"))
         return NAMES_NOTHING;
     if (palut_image_format_describe(palut_image_format_for_name(path)).writable)
         return NAMES_IMAGE;
     if (palut_palette_format_for(path))
         return NAMES_PALETTE;
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (has_extension(path, others[i]))
-            return NAMES_OTHER;
-    return palut_image_format_for_name(path) ? NAMES_OTHER : NAMES_NOTHING;
+    return palut_image_format_for_name(path) || names_foreign_image(path) ||
+                   has_any_extension(path, others, COUNT_OF(others))
+               ? NAMES_OTHER
+               : NAMES_NOTHING;
 }
 
 static _Noreturn void refuse_name(const char *path, const char *why) {
@@ -53,6 +66,11 @@ void check_png_target(const char *path) {
 void check_palette_target(const char *path) {
     if (kind_of_name(path) != NAMES_NOTHING)
         refuse_name(path, "it is a palette, such as .png, .gpl or .hex, and --format names others");
+}
+
+void check_text_target(const char *path) {
+    if (path && (palut_image_format_for_name(path) || names_foreign_image(path)))
+        refuse_name(path, "it is text");
 }
 
 palut_image_format image_format_named(const char *word) {
@@ -114,7 +132,10 @@ label usual_extension(palut_image_format format) {
 palut_image_format peek_image_format(worker *self, const char *path) {
     palut_bytes bytes = {0};
     /* Any other failure comes again when the file is read, and is told then. */
-    if (facts_of(path).kind == REGULAR_FILE &&
+    const file_facts facts = facts_of(path);
+    if (facts.kind == REGULAR_FILE && screen_file(self, path, facts) == PALUT_ERROR_LIMIT)
+        return PALUT_IMAGE_PNG;
+    if (facts.kind == REGULAR_FILE &&
         palut_file_read(self->context, path, &bytes) == PALUT_ERROR_MEMORY)
         or_exit(NULL);
     const palut_image_format format = palut_image_format_of(bytes);

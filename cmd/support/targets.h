@@ -11,7 +11,12 @@ void check_image_target(const invocation *call, const char *path);
 void check_png_target(const char *path);
 /* For a palette whose format is neither given nor named by the extension. */
 void check_palette_target(const char *path);
+/* For a map, a ranges file or a shader, which only an image's name is wrong for. NULL passes. */
+void check_text_target(const char *path);
 void refuse_terminal(const char *path);
+
+/* Whether the extension is that of a finished image, in a format that palut does not read. */
+bool names_foreign_image(const char *path);
 
 /* The format in which an image that came from `source` goes to `path`. It makes the same check as
  * check_image_target, for an input that could not be told to be an image before it was read. */

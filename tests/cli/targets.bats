@@ -84,3 +84,26 @@ sys.stdout.buffer.write(b"FORM" + struct.pack(">I", len(form)) + form)' >"$1"
     done
     says 2 "not 'jpg'" palut inspect --include apng,jpg art
 }
+
+@test "images that palut cannot read are counted too, but not documents or side files" {
+    mkdir art
+    png make art/a.png R
+    touch art/{b.JPG,c.tga,._c.tga,d.psd,notes.txt}
+    says 0 "2 images were passed over; palut reads no JPEG" palut check-palette -p ff0000 art
+    gives art/a.png palut inspect -qn --include all art
+}
+
+@test "text does not go under an image's name" {
+    png make a.png --palette W,K 0,1
+    cp a.png b.png
+    cp a.png before
+    for name in b.png x.GIF x.jpg; do
+        says 2 "it is text" palut reorder-indices -b luma -i --map $name a.png
+        says 2 "it is text" palut reorder-indices -b luma -i --ranges-out $name a.png
+        says 2 "it is text" palut build-cycle -r 0-1 -i --ranges-out $name a.png
+        says 2 "it is text" palut emit-shader cycle -o $name
+    done
+    cmp a.png before
+    cmp b.png before
+    gives "a.png b.png before" ls
+}

@@ -177,6 +177,8 @@ with open("sparse.png", "wb") as out: out.truncate(3 << 30)'
     says 1 "268435457 bytes*past the limit" capped inspect chunk.png
     says 1 "268435457 bytes*past the limit" capped apply-palette -p chunk.png -o out.png rgb.png
     says 1 "268435457 bytes*past the limit" capped render-cycle -o out.png chunk.png
+    says 1 "268435457 bytes*past the limit" capped apply-lut --hue 9 -o out.png chunk.png
+    says 1 "268435457 bytes*past the limit" capped convert-image --image-format gif -d out chunk.png
     echo "LUT_3D_SIZE 5000" >big.cube
     says 1 "256*5000" capped apply-lut --lut big.cube -o out.png rgb.png
     echo "{width: 90000, height: 90000, colors: [[0, 0, 0]], cycles: [], pixels: [0]}" >big.json
