@@ -23,6 +23,15 @@ END
     says 1 "cannot hold alpha" palut convert-palette -o a.gbapal '#ffffff80'
 }
 
+@test "a sprite's palette is written with its transparent entry 0, and no other" {
+    png make in.png --type rgba 00000000,R,B
+    says 0 "entry 0 is written without its transparency" \
+        palut extract-palette --colors 16 --bits 333 -o a.megadrive in.png
+    gives 0000000e0e00 hex_of a.megadrive
+    says 1 "entry 1 is #ffffff00" palut convert-palette -o a.gbapal '#000000ff,#ffffff00'
+    says 1 "cannot hold alpha" palut convert-palette -o a.vga '#00000000'
+}
+
 @test "bit 15 of bgr555 is ignored, and other stray bits or bytes are refused" {
     bytes a.gbcpal ffff 1f80
     gives "ffffff ff0000" palut convert-palette a.gbcpal

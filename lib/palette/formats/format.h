@@ -44,7 +44,8 @@ typedef struct palette_format {
     bool is_text;
     /* What it can hold; `write` is called only for a palette that fits. */
     bool holds_alpha;
-    size_t most_entries; /* 0 for any number */
+    bool keys_first_entry; /* the hardware leaves index 0 of a sprite clear */
+    size_t most_entries;   /* 0 for any number */
     format_evidence evidence;
     doubt_warning *doubt; /* for every file that `recognize` accepts, or NULL */
     /* Any of these may be NULL. `read` may be given bytes that `recognize` would turn down. */

@@ -47,6 +47,9 @@ static palut_status read_packed(palut_context *context, const packing *form, pal
 static palut_status write_packed(palut_context *context, const packing *form,
                                  const palut_palette *palette, buffer *out) {
     warn_of_rounding(context, palette, form->depth);
+    if (palette->size && palette->colors[0].a == 0)
+        warning(context, "entry 0 is written without its transparency, which the hardware gives "
+                         "to index 0 of a sprite");
     for (size_t i = 0; i < palette->size; i++) {
         const palut_color c = palette->colors[i];
         uint8_t word[2];
@@ -95,6 +98,7 @@ const char *packing_like(palut_bytes bytes) {
     }                                                                                              \
     const palette_format form##_format = {.name = #form,                                           \
                                           .extensions = {__VA_ARGS__},                             \
+                                          .keys_first_entry = true,                                \
                                           .evidence = BY_NAME,                                     \
                                           .read = read_##form,                                     \
                                           .write = write_##form}

@@ -71,7 +71,8 @@ static palut_status check_fit(palut_context *context, const palut_palette *palet
         return fail_for(context, "format-too-small", PALUT_ERROR_MISMATCH,
                         "the %s format holds at most %zu entries, and the palette has %zu",
                         format->name, format->most_entries, palette->size);
-    for (size_t i = 0; !format->holds_alpha && i < palette->size; i++)
+    const bool keyed = format->keys_first_entry && palette->size && palette->colors[0].a == 0;
+    for (size_t i = keyed; !format->holds_alpha && i < palette->size; i++)
         if (palette->colors[i].a != 255)
             return fail(context, PALUT_ERROR_MISMATCH,
                         "the %s format cannot hold alpha, and entry %zu is %s; use hex, gpl or png",
