@@ -171,7 +171,7 @@ static void prepare_line(snap_cells *cells) {
     for (size_t root = 0; root < 3; root++) {
         for (uint32_t r = 0; r < SNAP_COLORS; r++)
             line->red[root][r] = (float)linear_place(cells, r).lms[root];
-        const oklab unit = {root == 0, root == 1, root == 2};
+        const oklab unit = {(float)(root == 0), (float)(root == 1), (float)(root == 2)};
         const oklab column = line->takes_roots ? roots_to_oklab(unit.l, unit.a, unit.b) : unit;
         line->matrix[0][root] = column.l;
         line->matrix[1][root] = column.a;

@@ -53,6 +53,8 @@ static void place_series(const fitter *own, size_t series, color_point *points) 
                         : slot_point(own->context->metric, colors[t]);
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.DivideZero): something moves, so there are frames and samples */
+
 /* All series if they are few, and otherwise those of every so many pixels. */
 static palut_status take_samples(fitter *own) {
     const footage *film = own->film;
@@ -94,6 +96,8 @@ static palut_status try_codebook(fitter *own, codebook book, stretch progress, d
     codebook_close(&book);
     return status;
 }
+
+/* NOLINTEND(clang-analyzer-core.DivideZero) */
 
 /* A ring as long as the loop can follow every frame, but shorter ones are more; so lengths are
  * tried by halves. */

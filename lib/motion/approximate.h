@@ -12,8 +12,8 @@ typedef struct approximation {
     double error;        /* as in palut_fit_report */
 } approximation;
 
-/* Paints the pixels that stand still, and finds entries for the others. Close the result even after
- * a failure. */
+/* Paints the pixels that stand still, and finds entries for the others, of which there must be
+ * some. Close the result even after a failure. */
 palut_status approximate(palut_context *context, const footage *film,
                          const palut_motion_options *options, bool free_rows, painting *work,
                          approximation *found);

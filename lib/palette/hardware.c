@@ -29,7 +29,7 @@ typedef struct fitting {
 } fitting;
 
 static bool add_to_cell(fitting *fit, size_t number, color_use use, const sample *one) {
-    if (number == fit->capacity) {
+    if (number >= fit->capacity) {
         cell *cells = enlarge_array(fit->cells, &fit->capacity, sizeof *cells);
         if (!cells)
             return false;
