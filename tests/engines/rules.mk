@@ -1,6 +1,6 @@
 # test-engines  the shaders in the engines that they are for, which it installs first; needs Debian
-#               on x86-64. ENGINES names some of the targets of check_engines.py. Godot 4 is unpacked
-#               from Debian unstable into build/godot, unless GODOT names one, or is `no`.
+#               on x86-64. ENGINES goes to check_engines.py, as in ENGINES='--gpu dawn'. Godot 4 is
+#               unpacked from Debian unstable into build/godot, unless GODOT names one, or is `no`.
 # lint-engines  the types of its scripts, from their JSDoc; part of `lint`
 
 GODOT ?= build/godot/godot

@@ -68,6 +68,16 @@ def cpu_error() -> int:
     return difference(read_png(swapped(teams(2048), every_color(), TEAMS)), expected)
 
 
+def tallest_error(renderer: Renderer) -> int:
+    """The header is found by a fixed v, which is hardest to hit among the most rows."""
+    variants = [f"--variant={n}=#{n:02x}1020" for n in range(1, 256)]
+    palut("build-lut", "--from", "#000000", *variants, "-o", "tallest.png")
+    textures = {"picture": write_png("black.png", np.zeros((1, 1, 3), np.uint8)), "lut": "tallest.png"}
+    rows = [{"row": float(n)} for n in range(1, 256)]
+    drawn = renderer.draw_picture(emit(renderer, "lut", "--layout", "sparse"), textures, (0, 0, 1, 1), rows)
+    return difference(drawn, np.array([[[(n, 0x10, 0x20, 255)]] for n in range(1, 256)], np.uint8))
+
+
 def suite(renderer: Renderer) -> Iterator[Check]:
     yield Check("apply-lut swaps the named of all colours", "2048", cpu_error)
     claim = "the sparse LUT equals apply-lut on every colour"
@@ -76,6 +86,7 @@ def suite(renderer: Renderer) -> Iterator[Check]:
         for row in (0, 1, TEAMS, TEAMS + 1, 14, 15, 255):
             measure = partial(error, renderer, colors, near_misses(colors), row)
             yield Check("one sparse shader serves every palette and row", f"{colors}, row {row}", measure)
+    yield Check("one sparse shader serves every palette and row", "255 variants", partial(tallest_error, renderer))
     for options in (("--flip-v",), ("--row-from", "color")):
         measure = partial(error, renderer, 40, near_misses(40), 3, *options)
         yield Check(f"the sparse shader takes {options[0]}", "40", measure)
