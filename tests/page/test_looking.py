@@ -74,6 +74,12 @@ class Grid(WithTeams):
         x, y = int(box["x"] + 0.5), int(box["y"] + 0.5)
         np.testing.assert_array_equal(screen[y : y + 128, x : x + 128], banner.repeat(4, 0).repeat(4, 1))
 
+    def test_the_first_zoom_suits_the_pictures(self) -> None:
+        for side, zoom in (16, "×8"), (128, "×2"), (320, "×1"):
+            Image.new("RGB", (side, side)).save("art.png")
+            self.show("art.png")
+            self.assertEqual(self.text("#zoom"), zoom)
+
     def test_backgrounds(self) -> None:
         for letter, color in ("b", (0, 0, 0)), ("m", (255, 0, 255)), ("c", (0x3F, 0x7D, 0x4E)):
             self.show("blue")

@@ -103,7 +103,8 @@ class Grid {
         const side = Math.max(this.typical.width, this.typical.height);
         const across = Math.min(Math.max(this.columns.length, side > 80 ? 1 : 3), 4);
         const room = (this.element.clientWidth + GAP) / across - FRAME;
-        const wanted = Math.min(room, (side > 80 ? 520 : LARGEST_TILE) / (this.cards.length > MANY_ROWS ? 2 : 1)) / side;
+        const tile = side > 80 ? Math.min(Math.max(2 * side, 280), 520) : LARGEST_TILE;
+        const wanted = Math.min(room, tile / (this.cards.length > MANY_ROWS ? 2 : 1)) / side;
         return stepZoom(wanted + 1e-6, -1);
     }
 
