@@ -80,6 +80,14 @@ class Grid(WithTeams):
             self.show("art.png")
             self.assertEqual(self.text("#zoom"), zoom)
 
+    def test_cards_of_several_tiles_fill_the_line(self) -> None:
+        for team in "blue", "red":
+            for name in NAMES:
+                Image.new("RGB", (128, 128)).save(f"{team}/{name}")
+        self.show(*TEAMS)
+        self.assertAlmostEqual(self.tab.box(".card:nth-child(2)")["right"], self.tab.box("#grid")["right"], delta=1)
+        self.assertEqual(self.tab.box(".card:nth-child(2)")["top"], self.tab.box(".card")["top"])
+
     def test_backgrounds(self) -> None:
         for letter, color in ("b", (0, 0, 0)), ("m", (255, 0, 255)), ("c", (0x3F, 0x7D, 0x4E)):
             self.show("blue")

@@ -123,10 +123,10 @@ class Grid {
         const least = room < 700 ? 64 : 112;
         const sets = Math.max(this.columns.length, 1);
         const typical = { width: this.typical.width * this.zoom, height: this.typical.height * this.zoom };
-        const side = Math.max(least, Math.min(typical.width, LARGEST_TILE));
-        let across = Math.max(1, Math.floor(room / (side + FRAME)));
-        // So that each set stays in a column down the page.
-        if (across > sets) across -= across % sets;
+        const span = Math.ceil((typical.width + FRAME) / (LARGEST_TILE + FRAME));
+        let across = Math.max(1, Math.floor(room / Math.max(least + FRAME, (typical.width + FRAME) / span)));
+        // So that typical cards fill a line, and each set stays in a column down the page.
+        across -= across % ([sets * span, sets].find((tiles) => tiles <= across) ?? 1);
         const tile = {
             width: room / across,
             height: Math.max(least / 2, Math.min(typical.height, LARGEST_TILE)) + CAPTION + FRAME,
