@@ -66,8 +66,8 @@ class PageTest(unittest.TestCase):
         self.tab.wait(element(".cell canvas"))
 
     def view(self, *arguments: object, **window: Any) -> None:
+        """The page of one file, which opens with it large."""
         self.show(*arguments, **window)
-        self.tab.click(".cell")
         self.tab.wait(element(LARGE))
 
     def text(self, selector: str) -> str:

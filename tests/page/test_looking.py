@@ -77,7 +77,7 @@ class Grid(WithTeams):
     def test_the_first_zoom_suits_the_pictures(self) -> None:
         for side, zoom in (16, "×8"), (128, "×2"), (320, "×1"):
             Image.new("RGB", (side, side)).save("art.png")
-            self.show("art.png")
+            self.show("art.png", "pico8")
             self.assertEqual(self.text("#zoom"), zoom)
 
     def test_cards_of_several_tiles_fill_the_line(self) -> None:
@@ -191,6 +191,11 @@ class Palette(PageTest):
         self.assertEqual(self.lit("art.png"), [[0, 0, 1], [0, 0, 0]])
         self.assertEqual(self.tab.value(f"{element('#palette .unused')}.ariaLabel"), "Index 4")
 
+    def test_a_lone_file_opens_beside_its_palette_at_the_scale_given(self) -> None:
+        self.view("--scale", 5, SAMPLE / "still.png")
+        self.assertEqual(self.tab.box(LARGE)["width"], 5 * 240)
+        self.assertRegex(self.texts("#colors-title")[0], r"\d+ (entries|colours)")
+
     def test_true_colour_is_given_as_stored(self) -> None:
         gamma = PngImagePlugin.PngInfo()
         gamma.add(b"gAMA", (100000).to_bytes(4, "big"))
@@ -225,7 +230,9 @@ class Names(PageTest):
             Path(folder, "<", "script>").mkdir(parents=True)
             Path(folder, "<", "script>", "a.png").write_text(f"GIMP Palette\nName: {closing}\n1 2 3 {closing}\n")
             Image.new("RGB", (2, 2)).save(Path(folder, f"{markup}.png"))
-        self.view("--title", closing, "--compare", markup, "b")
+        self.show("--title", closing, "--compare", markup, "b")
+        self.tab.click(".cell")
+        self.tab.wait(element(LARGE))
         self.tab.point(LARGE)
         self.assertEqual(self.tab.value("document.title"), closing)
         self.assertEqual(self.texts("#sets button"), [markup, "b"])

@@ -105,7 +105,7 @@ class Cycling(PageTest):
         palut("build-cycle", "--auto", "-o", "cycle.png", SAMPLE / "waterfall.png")
         palut("render-cycle", "-d", "frames", "cycle.png")
         frames = [str(path) for path in sorted(Path("frames").iterdir())]
-        self.show("cycle.png", still=False)
+        self.show("cycle.png", "pico8", still=False)
         self.wait_for_motion()
         self.tab.click("#pause")
         paused = self.canvas(".cell canvas")

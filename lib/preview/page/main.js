@@ -31,7 +31,9 @@ class Page {
         setPressed(byId("pause"), matchMedia("(prefers-reduced-motion: reduce)").matches);
         this.filter = pick("#filter", HTMLInputElement);
         this.grid = new Grid(this.rows, data.columns, data.scale, addressOf);
-        this.viewer = new Viewer(data.columns, (column) => {
+        const lone = this.rows.length === 1 && !data.columns.length;
+        if (lone) history.replaceState(null, "", addressOf(this.rows[0], 0));
+        this.viewer = new Viewer(data.columns, (lone && data.scale) || null, (column) => {
             setPressed(byId("flip"), false);
             if (this.open) this.go(this.open.row, column);
         });

@@ -7,8 +7,9 @@ const STAGE_PADDING = 16;
 const LARGEST_FIT = 48;
 
 class Viewer {
-    /** @param {string[]} columns @param {(column: number) => void} choose */
-    constructor(columns, choose) {
+    /** @param {string[]} columns @param {number | null} firstZoom @param {(column: number) => void} choose */
+    constructor(columns, firstZoom, choose) {
+        this.firstZoom = firstZoom;
         this.stage = byId("stage");
         this.easel = byId("easel");
         this.palette = new PalettePanel();
@@ -35,7 +36,10 @@ class Viewer {
         this.easel.addEventListener("pointerdown", (event) => this.pointAt(event));
         // A finger leaves as it is lifted, which is when its owner wants to read.
         this.easel.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && this.setPixel(null));
-        this.stage.addEventListener("keydown", (event) => this.movePixel(event));
+        // A page that opens at a picture has its focus nowhere yet.
+        document.body.addEventListener("keydown", (event) => {
+            if (event.target === this.stage || event.target === document.body) this.movePixel(event);
+        });
         this.stage.addEventListener("blur", () => this.setPixel(null));
         new ResizeObserver(() => this.resize()).observe(this.stage, { box: "border-box" });
     }
@@ -45,7 +49,7 @@ class Viewer {
         const cell = (this.cell = row.cells[column]);
         const painter = cell.picture && (await Painter.open(cell.picture));
         if (cell !== this.cell) return;
-        if (row !== this.row) this.chosenZoom = null;
+        if (row !== this.row) this.chosenZoom = this.firstZoom;
         const same = row === this.row && painter?.picture.width === this.painter?.picture.width &&
             painter?.picture.height === this.painter?.picture.height;
         if (!same) this.setPixel(null);
