@@ -1,5 +1,7 @@
 #include "core/nearest_scan.h"
 
+#include "core/lane_hits.h"
+
 #include <math.h>
 
 scan_hit nearest_scan_portable(const scan_block *blocks, size_t count, const float *point) {
@@ -20,8 +22,6 @@ scan_hit nearest_scan_portable(const scan_block *blocks, size_t count, const flo
 }
 
 #ifdef HAVE_AVX2
-#include <immintrin.h>
-
 TARGET_AVX2 ALWAYS_INLINE __m256 square_gap(const scan_block *block, const float *point,
                                             size_t axis) {
     const __m256 gap =
@@ -29,28 +29,15 @@ TARGET_AVX2 ALWAYS_INLINE __m256 square_gap(const scan_block *block, const float
     return _mm256_mul_ps(gap, gap);
 }
 
-TARGET_AVX2 ALWAYS_INLINE __m256i spread_least(__m256i v) {
-    v = _mm256_min_epu32(v, _mm256_permute2x128_si256(v, v, 1));
-    v = _mm256_min_epu32(v, _mm256_shuffle_epi32(v, 0x4e));
-    return _mm256_min_epu32(v, _mm256_shuffle_epi32(v, 0xb1));
-}
-
-/* Floats that are not negative compare as their bits do, and integers compare sooner. */
 TARGET_AVX2 scan_hit nearest_scan_avx2(const scan_block *blocks, size_t count, const float *point) {
-    __m256i best = _mm256_castps_si256(_mm256_set1_ps(INFINITY));
-    __m256i index = _mm256_setzero_si256();
+    lane_hits best = no_lane_hits();
     for (const scan_block *block = blocks; block < blocks + count; block++) {
         __m256 sum = square_gap(block, point, 0);
         for (size_t axis = 1; axis < SCAN_AXES; axis++)
             sum = _mm256_add_ps(sum, square_gap(block, point, axis));
-        index = _mm256_blendv_epi8(index, _mm256_loadu_si256((const __m256i *)block->index),
-                                   _mm256_cmpgt_epi32(best, _mm256_castps_si256(sum)));
-        best = _mm256_min_epi32(best, _mm256_castps_si256(sum));
+        keep_nearer(&best, sum, _mm256_loadu_si256((const __m256i *)block->index));
     }
-    const __m256i least = spread_least(best);
-    index = spread_least(_mm256_or_si256(index, _mm256_cmpgt_epi32(best, least)));
-    return (scan_hit){_mm256_cvtss_f32(_mm256_castsi256_ps(least)),
-                      (uint32_t)_mm256_cvtsi256_si32(index)};
+    return nearest_lane(best);
 }
 #endif
 

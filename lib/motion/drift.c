@@ -8,6 +8,7 @@
 #include "motion/drift.h"
 
 #include "core/color.h"
+#include "core/cpu.h"
 #include "core/parallel.h"
 #include "core/random.h"
 #include "cycle/pace.h"
@@ -42,7 +43,7 @@ static inline float wrapped(float value, float size) {
 }
 
 /* Moves unless that would leave the region. */
-static inline bool try_move(const drift *flow, spot *from, float x, float y) {
+ALWAYS_INLINE bool try_move(const drift *flow, spot *from, float x, float y) {
     const scene *place = flow->place;
     const vector size = {(float)place->width, (float)place->height};
     vector to = {from->at.x + x, from->at.y + y};
@@ -58,7 +59,7 @@ static inline bool try_move(const drift *flow, spot *from, float x, float y) {
 }
 
 /* A bent flow only grazes its banks, so it slides along them. */
-static inline bool try_step(const drift *flow, spot *from, float sign) {
+ALWAYS_INLINE bool try_step(const drift *flow, spot *from, float sign) {
     const vector move = flow->place->velocities[from->pixel];
     const bool across = fabsf(move.x) > fabsf(move.y);
     return try_move(flow, from, sign * move.x, sign * move.y) ||
@@ -66,17 +67,27 @@ static inline bool try_step(const drift *flow, spot *from, float sign) {
             try_move(flow, from, across ? sign * move.x : 0, across ? 0 : sign * move.y));
 }
 
-/* The pixels 0 to `steps` - 1 steps away. At the region's edge the path turns back, so that the
- * water seems to go on beyond it: stopping there would smear the edge's colours downstream. */
-static void trace(const drift *flow, size_t pixel, float sign, size_t *path) {
-    spot here = spot_of(flow->place, pixel);
-    path[0] = pixel;
+/* At the region's edge a path turns back, so that the water seems to go on beyond it: stopping
+ * there would smear the edge's colours downstream. */
+ALWAYS_INLINE size_t advance(const drift *flow, spot *here, float *sign) {
+    if (!try_step(flow, here, *sign)) {
+        *sign = -*sign;
+        try_step(flow, here, *sign);
+    }
+    return here->pixel;
+}
+
+/* The pixels 0 to `steps` - 1 steps away. Each step waits for the last, so both ways go at once. */
+static void trace(const drift *flow, size_t pixel, size_t *restrict behind,
+                  size_t *restrict ahead) {
+    spot back = spot_of(flow->place, pixel);
+    spot forth = back;
+    float back_sign = -1;
+    float forth_sign = 1;
+    behind[0] = ahead[0] = pixel;
     for (size_t t = 1; t < flow->steps; t++) {
-        if (!try_step(flow, &here, sign)) {
-            sign = -sign;
-            try_step(flow, &here, sign);
-        }
-        path[t] = here.pixel;
+        behind[t] = advance(flow, &back, &back_sign);
+        ahead[t] = advance(flow, &forth, &forth_sign);
     }
 }
 
@@ -117,8 +128,7 @@ static ground find_ground(const drift *flow, size_t pixel) {
     const scene *place = flow->place;
     size_t behind[MAX_STEPS];
     size_t ahead[MAX_STEPS];
-    trace(flow, pixel, -1, behind);
-    trace(flow, pixel, 1, ahead);
+    trace(flow, pixel, behind, ahead);
     const float share = 1 / (float)(flow->steps * flow->steps);
     const float lateness = (ripple(place, spot_of(place, pixel).at, 0) + 1) / 2;
     ground found = {.fade_start = lateness * (1 - fade_length)};
@@ -172,8 +182,7 @@ void drift_series(const drift *flow, size_t pixel, color_point *series) {
             series[t] = flow->place->points[behind[t]];
         return;
     }
-    trace(flow, pixel, -1, behind);
-    trace(flow, pixel, 1, ahead);
+    trace(flow, pixel, behind, ahead);
     series[0] = flow->place->points[pixel];
     const float tick = 1 / (float)flow->steps;
     for (size_t t = 1; t < flow->steps; t++)
@@ -194,8 +203,7 @@ bool drift_moves(const drift *flow, size_t pixel) {
         sway(flow, pixel, behind);
         return !is_flat(flow, behind);
     }
-    trace(flow, pixel, -1, behind);
-    trace(flow, pixel, 1, ahead);
+    trace(flow, pixel, behind, ahead);
     return !is_flat(flow, behind) || !is_flat(flow, ahead);
 }
 

@@ -3,12 +3,13 @@
 #include "motion/search.h"
 
 #include "core/parallel.h"
+#include "motion/series_scan.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* Stills and groups may each end in a part block. Whole vectors of blocks are compared sooner. */
-enum { LANES = 8, BLOCKS = MAX_INDEXED / LANES + 4, TASK_SERIES = 512 };
+enum { LANES = SCAN_LANES, BLOCKS = MAX_INDEXED / LANES + 4, TASK_SERIES = 512 };
 
 /* A series' mean colour, and how far it strays from that, both scaled to count for all frames. */
 enum { STRAY_AXIS = POINT_AXES, SUMMARY_AXES };
@@ -16,16 +17,12 @@ typedef struct summary {
     float axis[SUMMARY_AXES];
 } summary;
 
-typedef struct block_frame {
-    float axis[POINT_AXES][LANES];
-} block_frame;
-
 struct series_search {
-    size_t frames, blocks;
-    float first_weight;
+    series_blocks all;
+    size_t blocks;
     float low[SUMMARY_AXES][BLOCKS], high[SUMMARY_AXES][BLOCKS]; /* of each block's summaries */
-    uint8_t entry[BLOCKS][LANES];
-    block_frame colors[]; /* block after block */
+    uint8_t entry[BLOCKS * LANES];
+    block_frame colors[];
 };
 
 static summary summarize(const color_point *series, size_t frames) {
@@ -63,7 +60,7 @@ static void add_block(series_search *search, const codebook *book, const listed_
     const size_t block = search->blocks++;
     for (size_t lane = 0; lane < LANES; lane++) {
         const listed_entry *own = &list[min_size(lane, count - 1)];
-        search->entry[block][lane] = own->entry;
+        search->entry[block * LANES + lane] = own->entry;
         for (size_t a = 0; a < SUMMARY_AXES; a++) {
             const float value = own->summary.axis[a];
             search->low[a][block] = lane ? fminf(search->low[a][block], value) : value;
@@ -97,8 +94,7 @@ palut_status series_search_new(palut_context *context, const codebook *book,
         free(made);
         return fail_memory(context);
     }
-    made->frames = book->frames;
-    made->first_weight = book->first_weight;
+    made->all = (series_blocks){book->frames, book->first_weight, made->colors};
     add_entries(made, book, 0, book->stills, series);
     add_entries(made, book, book->stills, codebook_entries(book), series);
     free(series);
@@ -110,29 +106,8 @@ void series_search_free(series_search *search) {
     free(search);
 }
 
-static inline void add_gaps(float sums[LANES], const block_frame *colors, color_point point) {
-    for (size_t a = 0; a < POINT_AXES; a++)
-        for (size_t lane = 0; lane < LANES; lane++)
-            sums[lane] +=
-                (colors->axis[a][lane] - point.axis[a]) * (colors->axis[a][lane] - point.axis[a]);
-}
-
-static void try_block(const series_search *search, size_t block, const color_point *series,
-                      series_match *best) {
-    const block_frame *colors = search->colors + block * search->frames;
-    float sums[LANES] = {0};
-    add_gaps(sums, colors, series[0]);
-    for (size_t lane = 0; lane < LANES; lane++)
-        sums[lane] *= search->first_weight;
-    for (size_t t = 1; t < search->frames; t++)
-        add_gaps(sums, colors + t, series[t]);
-    for (size_t lane = 0; lane < LANES; lane++)
-        if (sums[lane] < best->error)
-            *best = (series_match){sums[lane], search->entry[block][lane]};
-}
-
 series_match series_search_find(const series_search *search, const color_point *series) {
-    const summary own = summarize(series, search->frames);
+    const summary own = summarize(series, search->all.frames);
     float least[BLOCKS] = {0};
     for (size_t a = 0; a < SUMMARY_AXES; a++) {
         for (size_t block = 0; block < BLOCKS; block++) {
@@ -142,15 +117,24 @@ series_match series_search_find(const series_search *search, const color_point *
             least[block] += (edge - own.axis[a]) * (edge - own.axis[a]);
         }
     }
-    size_t likeliest = 0;
-    for (size_t block = 1; block < search->blocks; block++)
-        likeliest = least[block] < least[likeliest] ? block : likeliest;
-    series_match best = {INFINITY, 0};
-    try_block(search, likeliest, series, &best);
-    for (size_t block = 0; block < search->blocks; block++)
-        if (least[block] < best.error && block != likeliest)
-            try_block(search, block, series, &best);
-    return best;
+    uint8_t likeliest = 0;
+    float lowest = least[0];
+    for (size_t block = 1; block < search->blocks; block++) {
+        likeliest = least[block] < lowest ? (uint8_t)block : likeliest;
+        lowest = least[block] < lowest ? least[block] : lowest;
+    }
+    series_kernel *const scan = BEST_KERNEL(series_scan);
+    const scan_hit first = scan(&search->all, &likeliest, 1, series);
+    least[likeliest] = INFINITY;
+    uint8_t rivals[BLOCKS];
+    size_t count = 0;
+    for (size_t block = 0; block < search->blocks; block++) {
+        rivals[count] = (uint8_t)block;
+        count += least[block] < first.distance;
+    }
+    const scan_hit other = scan(&search->all, rivals, count, series);
+    const scan_hit best = other.distance < first.distance ? other : first;
+    return (series_match){best.distance, search->entry[best.index]};
 }
 
 typedef struct matching {
