@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "system.h"
 
 #include <assert.h>
 #include <string.h>
@@ -15,7 +16,8 @@ void print_overview(FILE *out) {
             fprintf(out, "\n%s:\n", each->job);
         fprintf(out, "  %-18s%s\n", each->command->name, each->command->summary);
     }
-    fputs("\nSee 'palut COMMAND --help', 'man palut' and 'man palut-recipes'.\n", out);
+    fprintf(out, "\nSee 'palut COMMAND --help', %s and %s.\n", manual_page("", 1).text,
+            manual_page("recipes", 7).text);
 }
 
 static void print_option(FILE *out, const option_row *row) {
@@ -65,5 +67,5 @@ void print_help(FILE *out, const command *chosen) {
     for (size_t i = 0; i < COUNT_OF(chosen->examples) && chosen->examples[i].purpose; i++)
         fprintf(out, "  # %s\n  palut %s %s\n", chosen->examples[i].purpose, chosen->name,
                 chosen->examples[i].arguments);
-    fprintf(out, "\nSee 'man palut-%s'.\n", chosen->name);
+    fprintf(out, "\nSee %s.\n", manual_page(chosen->name, 1).text);
 }

@@ -73,6 +73,9 @@ int compare_paths(const char *a, const char *b);
 /* Where the shell leaves it to programs, visits each match of a portable path, in no set order. */
 void expand_wildcards(const char *pattern, void (*visit)(const char *path, void *user), void *user);
 
+/* How a user gets to the page palut-TOPIC, or with an empty topic to the page palut. */
+path_text manual_page(const char *topic, int section);
+
 /* ---- Files ---- */
 
 typedef enum file_kind { MISSING, REGULAR_FILE, DIRECTORY, SPECIAL_FILE } file_kind;

@@ -59,6 +59,14 @@ int compare_paths(const char *a, const char *b) {
     return wcscmp(first.text, second.text);
 }
 
+/* The zip has it beside the program. */
+path_text manual_page(const char *topic, int section) {
+    path_text way;
+    snprintf(way.text, sizeof way.text, "manual\\palut%s%s.%d.html", *topic ? "-" : "", topic,
+             section);
+    return way;
+}
+
 /* ---- Wildcards ----
  * The system's own matching also tries the short 8.3 names, by which *.ase finds hero.aseprite. */
 

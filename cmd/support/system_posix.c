@@ -157,6 +157,13 @@ void expand_wildcards(const char *pattern, void (*visit)(const char *path, void 
     (void)user;
 }
 
+path_text manual_page(const char *topic, int section) {
+    (void)section;
+    path_text way;
+    snprintf(way.text, sizeof way.text, "'man palut%s%s'", *topic ? "-" : "", topic);
+    return way;
+}
+
 /* ---- Files ---- */
 
 file_facts stat_file(const char *path) {

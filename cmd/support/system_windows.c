@@ -298,7 +298,8 @@ static HANDLE start_listing(const wide_path *pattern, WIN32_FIND_DATAW *entry) {
     return FindFirstFileExW(pattern->text, FindExInfoBasic, entry, FindExSearchNameMatch, NULL, 0);
 }
 
-/* Junctions count too, but not the reparse points of OneDrive and the like. */
+/* Junctions count too, but not the reparse points of OneDrive and the like. Wine gives a Unix
+ * link to a directory no tag. */
 bool read_link(const char *path, path_text *target) {
     wide_path wide;
     WIN32_FIND_DATAW entry;
@@ -307,7 +308,8 @@ bool read_link(const char *path, path_text *target) {
         return false;
     FindClose(search);
     return entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
-           IsReparseTagNameSurrogate(entry.dwReserved0) && real_path(path, target);
+           (!entry.dwReserved0 || IsReparseTagNameSurrogate(entry.dwReserved0)) &&
+           real_path(path, target);
 }
 
 bool real_path(const char *path, path_text *real) {

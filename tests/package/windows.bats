@@ -68,6 +68,8 @@ add_drive() {
     for page in "$ROOT"/man/*.[1-8]; do grep -q '</html>' "${page##*/}.html"; done
     grep -q 'href="palut-apply-lut.1.html"' index.html
     grep -ohE ' href="[^"#:]+"' ./*.html | cut -d'"' -f2 | sort -u | xargs ls
+    "$EXE" --help | grep -qF 'manual\palut.1.html and manual\palut-recipes.7.html'
+    "$EXE" inspect --help | grep -qF 'See manual\palut-inspect.1.html'
 }
 
 @test "names in any script are read, listed, written and reported" {
@@ -94,6 +96,9 @@ add_drive() {
     swap -d "out\\red\\" 'art\hero\a.png' ".\\art\\more\\" --files-from 'art\list.txt'
     gives "out/red/a.png out/red/b.png out/red/deep/c.png" sort <(find out -type f)
     is_swapped out/red/deep/c.png
+    echo 00ff00 >art/green.hex
+    "$EXE" apply-lut --from ff0000 --variant 'green=art\green.hex' -d teams 'art\hero'
+    is_swapped teams/green/a.png
     says 2 "both an input and an output" swap -o 'art\hero\..\hero\a.png' art/hero/a.png
     says 2 "one directory's name" "$EXE" apply-lut --from ff0000 --variant '..\up=00ff00' -d out art
 }
