@@ -1,6 +1,7 @@
 #include "support/allocate.h"
 #include "support/commands.h"
 #include "support/lut_source.h"
+#include "support/paths.h"
 #include "support/recolor.h"
 
 #include <stdatomic.h>
@@ -17,9 +18,13 @@ static const option_row options[] = {
     OPTIONS_END,
 };
 
+/* LUTs past this many bytes wait for a later turn over the inputs, and are then read again. */
+enum { TURN_BYTES = 128 << 20 };
+
 typedef struct variant {
     const char *source;
-    palut_lut *lut;
+    palut_lut *lut; /* NULL while it waits */
+    size_t turn;
     atomic_bool ran, changed;
 } variant;
 
@@ -29,6 +34,9 @@ typedef struct variant_list {
     size_t count;
     bool palettes; /* the sources are palettes, not LUT files */
     double strength;
+    adjustment adjust;
+    size_t turn;
+    bool *incomplete; /* by file: a variant of it has failed */
 } variant_list;
 
 /* Whether the colours come from palettes. Options for the other kind of source are refused. */
@@ -69,23 +77,40 @@ static variant_list list_variants(const invocation *call) {
     return list;
 }
 
-static bool load_source(const invocation *call, worker *self, const variant_list *list,
-                        const swap_side *from, variant *own) {
-    if (!own->source)
-        return true;
-    return list->palettes ? load_swap(call, self, from, own->source, &own->lut)
-                          : load_lut(self, own->source, lut_input_options(call), &own->lut);
+static bool load_variant(worker *self, const variant_list *list, const swap_side *from,
+                         variant *own) {
+    const invocation *call = self->call;
+    return (!own->source ||
+            (list->palettes ? load_swap(call, self, from, own->source, &own->lut)
+                            : load_lut(self, own->source, lut_input_options(call), &own->lut))) &&
+           adjust_lut(self, &list->adjust, &own->lut);
 }
 
+static void unload_variant(variant *own) {
+    palut_lut_free(own->lut);
+    own->lut = NULL;
+}
+
+/* Every one is read, so that a bad one stops the run before anything is written. */
 static bool load_variants(const invocation *call, worker *self, variant_list *list) {
     const char *reference = option_text(call, "from");
     swap_side from = {0};
-    adjustment adjust;
-    bool ok = load_adjustment(call, self, 1, &adjust) &&
+    bool ok = load_adjustment(call, self, 1, &list->adjust) &&
               (!reference || load_side(self, reference, &from));
-    for (variant *each = list->items; ok && each < list->items + list->count; each++)
-        ok = load_source(call, self, list, &from, each) && adjust_lut(self, &adjust, &each->lut);
-    palut_palette_free(adjust.only);
+    uint64_t held = 0;
+    for (size_t i = 0, turn = 0; ok && i < list->count; i++) {
+        variant *own = &list->items[i];
+        ok = load_variant(self, list, &from, own);
+        const uint64_t bytes = ok ? palut_lut_footprint(own->lut) : 0;
+        if (held && held + bytes > TURN_BYTES) {
+            turn++;
+            held = 0;
+        }
+        held += bytes;
+        own->turn = turn;
+        if (turn && facts_of(own->source).kind == REGULAR_FILE)
+            unload_variant(own);
+    }
     side_free(&from);
     return ok;
 }
@@ -93,7 +118,7 @@ static bool load_variants(const invocation *call, worker *self, variant_list *li
 static bool write_variant(job *task, const variant_list *list, size_t index, palut_image *image) {
     variant *own = &list->items[index];
     recoloring work = {own->lut, list->strength, index};
-    if (!recolor_input(task, image, index + 1 == list->count, &work))
+    if (!own->lut || !recolor_input(task, image, index + 1 == list->count, &work))
         return false;
     own->ran = true;
     if (work.changed)
@@ -101,22 +126,44 @@ static bool write_variant(job *task, const variant_list *list, size_t index, pal
     return true;
 }
 
-/* A variant that fails does not stop the others. */
+static bool is_due(const job *task, const variant_list *list, size_t index) {
+    return task->outputs[index] && list->items[index].turn == list->turn;
+}
+
+static size_t last_turn(const variant_list *list) {
+    return list->items[list->count - 1].turn;
+}
+
+/* A variant that fails does not stop the others, so the file fails only in the last turn. */
 static bool recolor_file(job *task, void *user) {
     const variant_list *list = user;
-    palut_image *image;
-    if (!decode_input(task, &image))
+    size_t first = 0;
+    while (first < list->count && !is_due(task, list, first))
+        first++;
+    palut_image *image = NULL;
+    if (first < list->count && !decode_input(task, &image))
         return false;
-    bool ok = true;
-    for (size_t i = 0; i < list->count; i++)
-        if (task->outputs[i] && !write_variant(task, list, i, image))
-            ok = false;
+    for (size_t i = first; i < list->count; i++)
+        if (is_due(task, list, i) && !write_variant(task, list, i, image))
+            list->incomplete[task->index] = true;
     palut_image_free(image);
-    return ok;
+    return list->turn < last_turn(list) || !list->incomplete[task->index];
+}
+
+static void change_turn(worker *self, variant_list *list) {
+    list->turn++;
+    for (variant *each = list->items; each < list->items + list->count; each++)
+        if (each->turn < list->turn ||
+            (each->turn == list->turn && !each->lut && !load_variant(self, list, NULL, each)))
+            unload_variant(each);
 }
 
 static bool recolor_all(batch *work, variant_list *list) {
-    const bool ok = batch_run_and_report(work, recolor_file, list);
+    list->incomplete = new_array(work->plan.count, sizeof *list->incomplete);
+    for (; list->turn <= last_turn(list); change_turn(work->worker, list))
+        batch_run_part(work, recolor_file, list);
+    free(list->incomplete);
+    const bool ok = batch_report(work);
     /* A part of the files may well have none of the colours. */
     const bool whole = batch_is_whole(work);
     for (size_t i = 0; whole && i < list->count; i++)
@@ -138,6 +185,7 @@ static bool run(const invocation *call, worker *self) {
         palut_lut_free(list.items[i].lut);
         free(list.names ? list.names[i] : NULL);
     }
+    palut_palette_free(list.adjust.only);
     free(list.items);
     free(list.names);
     return ok;

@@ -42,7 +42,7 @@ batch batch_open(const invocation *call, worker *self, size_t variant_count,
 void batch_close(batch *work) {
     for (size_t i = 0; i < work->plan.count; i++) {
         palut_bytes_free(&work->states[i].stream);
-        spool_free(work->states[i].report);
+        spool_free(&work->states[i].report);
         free(work->states[i].due);
     }
     free(work->states);
@@ -160,10 +160,8 @@ static void run_job(batch_pass *pass, worker *self, const planned_file *file) {
     self->late_failure = &state->unsaved;
     uint64_t footprint;
     state->failed = !admit(pass, &task, file->input, &footprint) || !do_work(pass, &task, state);
-    if (task.report.file) {
-        spool_free(state->report);
-        state->report = spool_add(or_exit(memory_stream_close(&task.report)));
-    }
+    if (task.report.file)
+        spool_add(&state->report, or_exit(memory_stream_close(&task.report)));
     release(pass, footprint);
     if (file->input->facts.kind == SPECIAL_FILE)
         state->stream = task.bytes;
@@ -228,7 +226,7 @@ static bool run_pass(batch *work, job_function *function, void *user, bool is_la
     free(threads);
     free(pass.queue);
     finish_replacing(work->worker);
-    work->passes++;
+    work->passes += !is_last;
     return all_went_well(work);
 }
 
@@ -242,9 +240,13 @@ bool batch_report(batch *work) {
     return pruned && all_went_well(work);
 }
 
-bool batch_run_and_report(batch *work, job_function *function, void *user) {
+void batch_run_part(batch *work, job_function *function, void *user) {
     prepare_update(work);
     run_pass(work, function, user, true);
+}
+
+bool batch_run_and_report(batch *work, job_function *function, void *user) {
+    batch_run_part(work, function, user);
     return batch_report(work);
 }
 

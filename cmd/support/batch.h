@@ -17,7 +17,7 @@ typedef struct batch {
     char *const *variant_names;
     struct file_state *states;
     struct updater *updater;
-    size_t passes;
+    size_t passes; /* before the last */
 } batch;
 
 typedef struct job {
@@ -48,6 +48,8 @@ bool batch_run(batch *work, job_function *function, void *user);
  * in the order of the inputs; under --json, as
  * {"files": [...], "failed": [...]}. */
 bool batch_run_and_report(batch *work, job_function *function, void *user);
+/* The last pass in parts, each for some of the variants; batch_report follows them. */
+void batch_run_part(batch *work, job_function *function, void *user);
 bool batch_preview(batch *work);
 
 /* A file can fail after its job has returned true, if it cannot then be replaced. */

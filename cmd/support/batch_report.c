@@ -86,12 +86,12 @@ bool report_plan(const batch *work) {
 static void print_reports(json_writer *json, batch *work) {
     FILE *out = report_stream();
     for (file_state *state = work->states; state < work->states + work->plan.count; state++) {
-        char *text = state->unsaved ? NULL : spool_take(&state->report);
-        if (text && json)
-            json_add_items(json, text);
-        else if (text)
-            fputs(text, out);
-        free(text);
+        for (char *text; !state->unsaved && (text = spool_take(&state->report)); free(text)) {
+            if (json)
+                json_add_items(json, text);
+            else
+                fputs(text, out);
+        }
     }
 }
 

@@ -14,6 +14,7 @@ struct spooled_text {
     char *text; /* NULL if it is in the file */
     size_t size;
     fpos_t place;
+    spooled_text *next;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -27,7 +28,7 @@ static bool put_away(spooled_text *item) {
            fwrite(item->text, 1, item->size, overflow) == item->size && fflush(overflow) == 0;
 }
 
-spooled_text *spool_add(char *text) {
+void spool_add(spooled_text **queue, char *text) {
     spooled_text *item = new_array(1, sizeof *item);
     item->text = text;
     item->size = strlen(text);
@@ -39,7 +40,9 @@ spooled_text *spool_add(char *text) {
         held_bytes += item->size;
     }
     pthread_mutex_unlock(&lock);
-    return item;
+    while (*queue)
+        queue = &(*queue)->next;
+    *queue = item;
 }
 
 static char *fetch(const spooled_text *item) {
@@ -50,16 +53,19 @@ static char *fetch(const spooled_text *item) {
     exit_early(EXIT_FAILED);
 }
 
-char *spool_take(spooled_text **item) {
-    if (!*item)
+char *spool_take(spooled_text **queue) {
+    spooled_text *item = *queue;
+    if (!item)
         return NULL;
-    char *text = (*item)->text ? (*item)->text : fetch(*item);
-    free(*item);
-    *item = NULL;
+    char *text = item->text ? item->text : fetch(item);
+    *queue = item->next;
+    free(item);
     return text;
 }
 
-void spool_free(spooled_text *item) {
-    free(item ? item->text : NULL);
-    free(item);
+void spool_free(spooled_text **queue) {
+    for (spooled_text *item; (item = *queue); free(item)) {
+        *queue = item->next;
+        free(item->text);
+    }
 }

@@ -2,13 +2,13 @@
 #ifndef PALUT_CMD_SPOOL_H
 #define PALUT_CMD_SPOOL_H
 
-/* NULL stands for no text. */
+/* A queue of texts, which is NULL when empty. */
 typedef struct spooled_text spooled_text;
 
-/* Takes over `text`. Threads may call it at once. */
-spooled_text *spool_add(char *text);
-/* Gives the text back for the caller to free, and sets `*item` to NULL. */
-char *spool_take(spooled_text **item);
-void spool_free(spooled_text *item);
+/* Takes over `text`. Threads may call it at once, each for its own queue. */
+void spool_add(spooled_text **queue, char *text);
+/* Gives the first text back for the caller to free, or NULL. */
+char *spool_take(spooled_text **queue);
+void spool_free(spooled_text **queue);
 
 #endif

@@ -5,6 +5,8 @@ static palut_status read_text(palut_context *context, palut_bytes bytes,
                               const palut_lut_decode_options *options, palut_lut *lut) {
     palut_lut_layout layout = options->layout;
     TRY(refuse_foreign(context, bytes, "a LUT"));
+    if (bytes.size == 0)
+        return fail(context, PALUT_ERROR_FORMAT, "not a LUT: the file is empty");
     if (layout && layout_of(layout)->width != NOT_AN_IMAGE)
         return fail(context, PALUT_ERROR_FORMAT, "not a PNG, as the %s layout must be",
                     layout_of(layout)->name);

@@ -34,6 +34,13 @@ void palut_lut_free(palut_lut *lut) {
     free(lut);
 }
 
+uint64_t palut_lut_footprint(const palut_lut *lut) {
+    const color_runs *runs = lut->runs;
+    return table_footprint(&lut->table) +
+           (runs ? sizeof runs->words + runs->count * sizeof *runs->values : 0) +
+           (lut->adjust.first ? palut_lut_footprint(lut->adjust.first) : 0);
+}
+
 palut_status lut_set_mode(palut_context *context, palut_lut *lut, palut_swap_mode mode,
                           bool pulls) {
     if (mode == PALUT_SWAP_EXACT) {

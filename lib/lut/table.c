@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+static size_t value_bytes(node_kind kind) {
+    return kind == NODES_8 ? 1 : kind == NODES_16 ? 2 : sizeof(double);
+}
+
 palut_status table_new(palut_context *context, uint32_t size, node_kind kind, lut_table *table) {
-    const size_t value_bytes = kind == NODES_8 ? 1 : kind == NODES_16 ? 2 : sizeof(double);
-    void *values = calloc(size * axis_stride(size, 2) + 1, value_bytes);
+    void *values = calloc(size * axis_stride(size, 2) + 1, value_bytes(kind));
     *table = (lut_table){.nodes = {size, kind, values}, .node_domain = UNIT_DOMAIN};
     return values ? PALUT_OK : fail_memory(context);
 }
@@ -12,6 +15,12 @@ palut_status table_new(palut_context *context, uint32_t size, node_kind kind, lu
 void table_free(lut_table *table) {
     free(table->curve);
     free(table->nodes.values);
+}
+
+uint64_t table_footprint(const lut_table *table) {
+    const lattice *nodes = &table->nodes;
+    return (uint64_t)nodes->size * axis_stride(nodes->size, 2) * value_bytes(nodes->kind) +
+           table->curve_size * sizeof *table->curve;
 }
 
 static double within(const domain *bounds, size_t channel, double value) {

@@ -28,6 +28,7 @@ typedef struct lut_table {
 /* A table without a curve, whose nodes are yet to be set. */
 palut_status table_new(palut_context *context, uint32_t size, node_kind kind, lut_table *table);
 void table_free(lut_table *table);
+uint64_t table_footprint(const lut_table *table);
 
 static inline size_t line_offset(const lattice *nodes, uint32_t g, uint32_t b) {
     return g * axis_stride(nodes->size, 1) + b * axis_stride(nodes->size, 2);

@@ -103,6 +103,8 @@ palut_status palut_lut_decode(palut_context *context, palut_bytes bytes,
                               const palut_lut_decode_options *options, palut_lut **lut);
 /* The file that the LUT was read from; all zero if there was none. */
 palut_lut_info palut_lut_describe(const palut_lut *lut);
+/* About how many bytes of memory its tables take. */
+uint64_t palut_lut_footprint(const palut_lut *lut);
 /* The name that a file gives its variant, from 1. It ends in a NUL, and is empty if there is none.
  */
 palut_status palut_lut_variant_name(palut_context *context, palut_bytes file, uint32_t row,

@@ -140,15 +140,44 @@ assert Image.open("atlas.png").tobytes() == Image.open("mapped.png").tobytes()'
     done
 }
 
-@test "16 variants from nearest-mode atlases stay within the batch's budget" {
+within_budget() {
+    "$PYTHON" -c 'import os, subprocess, sys
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
+sys.exit(status != 0 or usage.ru_maxrss > 256 << 10)' "$PALUT" "$@"
+}
+
+@test "variants from atlases of any mode stay within the batch's budget" {
     ! grep -q '__[at]san_init' "$PALUT" || skip "a sanitizer takes memory of its own"
     png make in.png 102030,f01010,G,W
     palut build-lut -m nearest -t "$RGB,#000000,#ffffff" -o atlas.png
-    "$PYTHON" -c 'import os, subprocess, sys
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
-sys.exit(status != 0 or usage.ru_maxrss > 256 << 10)' \
-        "$PALUT" apply-lut -v{1..16}=atlas.png -d out in.png
+    within_budget apply-lut -v{1..16}=atlas.png -d out in.png
     gives 000000,ff0000,00ff00,ffffff png pixels out/16/in.png
+    palut build-lut -m smooth -f '#00ff00' -t '#00ee11' -o atlas.png
+    within_budget apply-lut -v{1..7}=atlas.png -d out in.png
+    [[ $(png pixels out/7/in.png) == *,00ee11,* ]]
+}
+
+@test "variants that take turns are reported, updated and failed as those that do not" {
+    png make a.png G
+    png make b.png G,G
+    echo junk >bad.png
+    palut build-lut -m smooth -f '#00ff00' -t '#00ee11' -o 1.png
+    palut build-lut -m smooth -f '#00ff00' -t '#11ee00' -o 2.png
+    turns() {
+        palut apply-lut -uJ -d out -v{x,y}=1.png -v z=2.png "$@" a.png b.png
+    }
+    says 1 "bad.png: not a LUT" turns -v w=bad.png
+    [ ! -e out ]
+    mkdir -p out/x/a.png
+    says 1 "out/x/a.png: cannot write" turns bad.png
+    gives '["bad.png","a.png"]' jq -c .failed <<<"$output"
+    gives "out/y/a.png out/z/a.png out/x/b.png out/y/b.png out/z/b.png" \
+        jq -r '.files[].output' <<<"$output"
+    gives 00ee11 png pixels out/y/a.png
+    gives 11ee00 png pixels out/z/a.png
+    rmdir out/x/a.png
+    rm out/z/b.png
+    turns | gives "out/x/a.png out/z/b.png" jq -r '.files[].output'
 }
 
 @test "variants take only their own layouts, and those take no size" {
