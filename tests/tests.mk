@@ -78,6 +78,11 @@ BASELINE ?= $(shell git cat-file -e $(RELEASE) 2>/dev/null && echo $(RELEASED)/t
 $(RELEASED)/timed/palut: $(RELEASED)/unpacked $(BUILD)/flags
 	$(call brief,MAKE)$(MAKE) -s -C $(RELEASED) BUILD=timed CFLAGS='$(CFLAGS)' timed/palut
 
-bench: $(PALUT) $(BASELINE)
+$(BUILD)/tests/codecs: tests/bench/codecs.c $(LIB_OBJECTS)
+	@mkdir -p $(@D)
+	$(call brief,CC)$(COMPILE) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+bench: $(PALUT) $(BASELINE) $(BUILD)/tests/codecs
 	$(TEST_ENV) CORPUS=$(abspath $(CORPUS)) BASELINE=$(abspath $(BASELINE)) \
+		CODECS=$(abspath $(BUILD)/tests/codecs) \
 		$(PYTHON) tests/bench/run.py $(if $(filter 1,$(STRICT)),--strict) $(JOBS)
