@@ -117,6 +117,7 @@ ALWAYS_INLINE size_t match_pixels(length_finder *common_length, const pixel_rows
     uint32_t by_head[1 << HASH_BITS] = {0};
     size_t count = 0;
     size_t unmatched = 0;
+    size_t row_start = 0;
     for (size_t at = 1; at + WORD <= rows->size;) {
         const uint64_t word = load_le64(rows->data + at);
         match best = {0};
@@ -134,8 +135,9 @@ ALWAYS_INLINE size_t match_pixels(length_finder *common_length, const pixel_rows
         if (best.length < least) {
             /* On to the start of a later pixel; in noise, further and further. */
             at += pixel * (1 + (rows->filtered ? min_size((at - unmatched) / 32, 16) : 0));
-            const uint32_t column = (uint32_t)at % (uint32_t)rows->stride;
-            at -= column ? (column - 1) % pixel : 0;
+            while (at - row_start >= rows->stride)
+                row_start += rows->stride;
+            at -= at > row_start ? (uint32_t)(at - row_start - 1) % (uint32_t)pixel : 0;
             continue;
         }
         token next = {(uint32_t)(at - unmatched), (uint16_t)best.length, (uint16_t)best.distance};
@@ -149,6 +151,8 @@ ALWAYS_INLINE size_t match_pixels(length_finder *common_length, const pixel_rows
 
 ALWAYS_INLINE size_t match_rows(length_finder *common_length, pixel_rows rows, token *tokens) {
     return rows.pixel == 4   ? match_pixels(common_length, &rows, tokens, 4)
+           : rows.pixel == 1 ? match_pixels(common_length, &rows, tokens, 1)
+           : rows.pixel == 6 ? match_pixels(common_length, &rows, tokens, 6)
            : rows.pixel == 3 ? match_pixels(common_length, &rows, tokens, 3)
                              : match_pixels(common_length, &rows, tokens, rows.pixel);
 }
