@@ -158,27 +158,31 @@ palut_status smooth_fit(palut_context *context, const color_swap *swap, bool pul
 }
 
 /* Named colours are looked up, so that they land exactly even where they share a centre. */
-static real_color finish(const color_swap *swap, real_color color, const radial_block *results,
-                         size_t index) {
-    const uint32_t named = color_set_find(&swap->sources, real_to_packed(color));
-    if (named != NO_INDEX)
-        return packed_to_real(swap_partner(swap, named));
-    for (size_t c = 0; c < 3; c++)
-        color.rgb[c] = results->channel[c][index] * (1.0 / 255);
-    return color;
+static void map_block(const radial_field *field, const color_swap *swap, real_color *colors,
+                      size_t count) {
+    radial_block block = {0};
+    real_color *unnamed[RADIAL_COLORS];
+    for (real_color *color = colors; color < colors + count; color++) {
+        const uint32_t named = color_set_find(&swap->sources, real_to_packed(*color));
+        if (named != NO_INDEX) {
+            *color = packed_to_real(swap_partner(swap, named));
+            continue;
+        }
+        for (size_t c = 0; c < 3; c++)
+            block.channel[c][block.count] = (float)(255 * clamp_to(color->rgb[c], 1));
+        unnamed[block.count++] = color;
+    }
+    const size_t summed = block.count;
+    BEST_KERNEL(radial_sum)(field, &block);
+    for (size_t i = 0; i < summed; i++)
+        for (size_t c = 0; c < 3; c++)
+            unnamed[i]->rgb[c] = block.channel[c][i] * (1.0 / 255);
 }
 
 void smooth_map(const radial_field *field, const color_swap *swap, real_color *colors,
                 size_t count) {
-    for (size_t first = 0; first < count; first += RADIAL_COLORS) {
-        radial_block block = {.count = min_size(RADIAL_COLORS, count - first)};
-        for (size_t i = 0; i < block.count; i++)
-            for (size_t c = 0; c < 3; c++)
-                block.channel[c][i] = (float)(255 * clamp_to(colors[first + i].rgb[c], 1));
-        BEST_KERNEL(radial_sum)(field, &block);
-        for (size_t i = 0; i < block.count; i++)
-            colors[first + i] = finish(swap, colors[first + i], &block, i);
-    }
+    for (size_t first = 0; first < count; first += RADIAL_COLORS)
+        map_block(field, swap, colors + first, min_size(RADIAL_COLORS, count - first));
 }
 
 /* Doubling, unlike adding a half, is exact. */
