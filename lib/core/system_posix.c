@@ -178,13 +178,14 @@ static bool follow_links(char path[PATH_BYTES]) {
 
 bool find_target(const char *path, target_file *target) {
     struct stat old = {0};
-    const bool exists = stat(path, &old) == 0;
+    const bool is_link = lstat(path, &old) == 0 && S_ISLNK(old.st_mode);
+    const bool exists = is_link ? stat(path, &old) == 0 : old.st_mode != 0;
     if (exists)
         errno = S_ISDIR(old.st_mode) ? EISDIR : EINVAL;
     if (exists ? !S_ISREG(old.st_mode) : errno != ENOENT)
         return false;
     *target = (target_file){"", exists, (uint64_t)old.st_dev, old.st_uid, old.st_gid, old.st_mode};
-    return replace_name(target->path, path) && follow_links(target->path);
+    return replace_name(target->path, path) && (!is_link || follow_links(target->path));
 }
 
 /* mkstemp would ignore the umask, which a thread cannot read without changing it. */
