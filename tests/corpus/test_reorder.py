@@ -39,7 +39,8 @@ class Reorder(support.CorpusTest):
         valid = [path for path in pngs(folder) if not path.name.startswith("x")]
         few = [p for p in valid if len(np.unique(rounded(rgba(p)).view(np.uint32))) <= 256]
         done = palut("reorder-indices", "-d", self.work, *valid, status=1)
-        self.assertEqual(done.stderr.count("--colors 256"), len(valid) - len(few))
+        self.assertEqual(done.stderr.count("--colors 256"), 1)
+        self.assertIn(f": {len(valid) - len(few)} files failed for the same cause", done.stderr)
         self.assert_unchanged(folder, few)
 
     def test_a_games_pictures_share_one_palette(self) -> None:
