@@ -177,7 +177,7 @@ sys.exit(status != 0 or usage.ru_maxrss > 256 << 10)' "$PALUT" "$@"
     gives 11ee00 png pixels out/z/a.png
     rmdir out/x/a.png
     rm out/z/b.png
-    turns | gives "out/x/a.png out/z/b.png" jq -r '.files[].output'
+    turns -q | gives "out/x/a.png out/z/b.png" jq -r '.files[].output'
 }
 
 @test "variants take only their own layouts, and those take no size" {

@@ -17,6 +17,7 @@ def main() -> None:
     shutil.rmtree(destination, ignore_errors=True)
     suites = destination / "tests/cli"
     shutil.copytree("tests/cli", suites, ignore=shutil.ignore_patterns("*.bats"))
+    shutil.copytree("tests/sample", destination / "tests/sample")  # a test's copy of a link is no copy
     for suite in wanted:
         shutil.copy(f"tests/cli/{suite}.bats", suites)
     for path in (*Path("tests").iterdir(), *map(Path, ("README.md", "cmd", "lib", "man"))):
