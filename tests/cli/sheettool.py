@@ -36,7 +36,7 @@ def places(whole: Grid, part: Grid) -> list[tuple[int, int]]:
     ys, xs = np.nonzero(whole[top:, left:] == part[top, left])
     inside = (ys + height <= whole.shape[0]) & (xs + width <= whole.shape[1])
     ys, xs = ys[inside], xs[inside]
-    for y, x in cells:
+    for y, x in cells[-1], *cells:  # then a gap, which rules out flat areas
         same = whole[ys + y, xs + x] == part[y, x]
         ys, xs = ys[same], xs[same]
     return list(zip(xs.tolist(), ys.tolist()))
