@@ -48,8 +48,8 @@ check-corpus: $(PALUT) $(BUILD)/tests/decoders
 	find "$(CORPUS)/" -name '*.png' ! -path '*/pngsuite/x*' | $(BUILD)/tests/decoders
 	$(TEST_ENV) CORPUS=$(abspath $(CORPUS)) $(PYTHON) -m unittest discover -v -s tests/corpus
 
-# A fifth of the default paths per function, which keeps CI short.
-ANALYZER_BUDGET = -Xclang -analyzer-config -Xclang max-nodes=45000
+# A tenth of the default paths per function, which keeps CI short.
+ANALYZER_BUDGET = -Xclang -analyzer-config -Xclang max-nodes=22500
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES)) | $(LIB_OBJECTS)

@@ -41,6 +41,10 @@ says() {
     return 1
 }
 
+skip_if_sanitized() {
+    ! grep -q '__[at]san_init' "$PALUT" || skip "a sanitizer needs memory and a runtime of its own"
+}
+
 # on_terminal COMMAND...: prints what the command shows when its outputs are a terminal.
 on_terminal() {
     "$PYTHON" -c 'import os, pty, sys

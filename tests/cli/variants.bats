@@ -140,23 +140,6 @@ assert Image.open("atlas.png").tobytes() == Image.open("mapped.png").tobytes()'
     done
 }
 
-within_budget() {
-    "$PYTHON" -c 'import os, subprocess, sys
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
-sys.exit(status != 0 or usage.ru_maxrss > 256 << 10)' "$PALUT" "$@"
-}
-
-@test "variants from atlases of any mode stay within the batch's budget" {
-    ! grep -q '__[at]san_init' "$PALUT" || skip "a sanitizer takes memory of its own"
-    png make in.png 102030,f01010,G,W
-    palut build-lut -m nearest -t "$RGB,#000000,#ffffff" -o atlas.png
-    within_budget apply-lut -v{1..16}=atlas.png -d out in.png
-    gives 000000,ff0000,00ff00,ffffff png pixels out/16/in.png
-    palut build-lut -m smooth -f '#00ff00' -t '#00ee11' -o atlas.png
-    within_budget apply-lut -v{1..7}=atlas.png -d out in.png
-    [[ $(png pixels out/7/in.png) == *,00ee11,* ]]
-}
-
 @test "variants that take turns are reported, updated and failed as those that do not" {
     png make a.png G
     png make b.png G,G

@@ -14,11 +14,12 @@ setup() {
 
 # Runs palut again and again, failing its first allocation, then its second, and so on to the last.
 # It must say that it is out of memory or do the whole job, and any file it leaves must be right.
+# With STARVE_STEP=N only every Nth is failed, for builds that are slow to start.
 starve() {
     mkdir out
     palut "$@" -j1 >out/stdout
     mv out right
-    for ((count = 1; ; count++)); do
+    for ((count = 1; ; count += ${STARVE_STEP:-1})); do
         mkdir out
         code=0
         FAULT=allocate FAULT_AT=$count "$PALUT" "$@" -j1 >out/stdout 2>stderr || code=$?
@@ -114,7 +115,7 @@ starve() {
 starve_changes() {
     cp -R start right
     (cd right && palut "$@" -j1)
-    for ((count = 1; ; count++)); do
+    for ((count = 1; ; count += ${STARVE_STEP:-1})); do
         cp -R start now
         code=0
         (cd now && FAULT=allocate FAULT_AT=$count "$PALUT" "$@" -j1) >/dev/null 2>stderr || code=$?
@@ -148,16 +149,25 @@ print(usage.ru_maxrss // 1024)
 sys.exit(status != 0)' "$@"
 }
 
-skip_if_sanitized() {
-    ! grep -q __asan_init "$PALUT" || skip "a sanitizer takes memory of its own"
-}
-
 @test "64 threads on huge images share one budget" {
     skip_if_sanitized
     "$PYTHON" -c 'from PIL import Image; Image.new("RGBA", (4096, 4096), "red").save("huge.png")'
     for copy in {1..24}; do cp huge.png "huge-$copy.png"; done
     used=$(peak_memory "$PALUT" apply-lut -j64 -f '#ff0000' -t '#00ff00' -d out huge-*.png)
     ((used < 400)) # of 1536 MiB in all
+}
+
+@test "variants from atlases of any mode stay within the batch's budget" {
+    skip_if_sanitized
+    png make in.png 102030,f01010,G,W
+    palut build-lut -m nearest -t '#ff0000,#00ff00,#0000ff,#000000,#ffffff' -o atlas.png
+    used=$(peak_memory "$PALUT" apply-lut -v{1..16}=atlas.png -d out in.png)
+    ((used <= 256))
+    gives 000000,ff0000,00ff00,ffffff png pixels out/16/in.png
+    palut build-lut -m smooth -f '#00ff00' -t '#00ee11' -o atlas.png
+    used=$(peak_memory "$PALUT" apply-lut -v{1..7}=atlas.png -d out in.png)
+    ((used <= 256))
+    [[ $(png pixels out/7/in.png) == *,00ee11,* ]]
 }
 
 @test "input past a limit is refused under a cap on memory and time" {

@@ -10,6 +10,7 @@ block() {
 }
 
 @test "the C example prints what the page says" {
+    skip_if_sanitized
     block 1 >recolor.c
     cc -std=c11 -Wall -Wextra -Wconversion -Wpedantic -Werror -I"$ROOT/lib" -o recolor recolor.c \
         "$LIBRARY" -Wl,-rpath,"${LIBRARY%/*}"
@@ -18,6 +19,7 @@ block() {
 }
 
 @test "the Python example prints what the page says" {
+    skip_if_sanitized
     block 3 >match.py
     "$PYTHON" match.py "$LIBRARY" >printed
     [ -s printed ]

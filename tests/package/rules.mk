@@ -1,7 +1,7 @@
 # The examples of libpalut(3).
 .PHONY: test-examples
 test: test-examples
-test-examples: $(BUILD)/$(LINK_NAME)
+test-examples: $(BUILD)/$(LINK_NAME) $(PALUT)
 	$(TEST_ENV) LIBRARY=$(abspath $<) $(BATS) tests/package/examples.bats
 
 # Installs the last commit from its tarball and from a clone, and uses it outside the checkout.
