@@ -48,8 +48,8 @@ listing() {
     printf '\xef\xbb\xbfin/a b.png\r\n\r\n  \nin/c.png' >list
     swap --files-from list -d lines
     gives "a b.png c.png" listing lines
-    find in -type f -print0 | swap --files-from - --null -d nul
-    diff -r lines nul
+    find in -type f -print0 | swap --files-from - --null -d zeros
+    diff -r lines zeros
     find in -type f -print0 >list
     says 1 "add --null" swap --files-from list -d none
     swap --files-from /dev/null -d none

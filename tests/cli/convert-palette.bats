@@ -96,10 +96,10 @@ convert() {
     bytes cut 89504e470d0a1a0a0000000d49484452 "$padding"
     bytes junk 0102030405060708090a0b0c0d0e0f
     echo 'Faded colours, as the artist left them in 1994.' >prose
-    printf 'ff0000\n%.0s' {1..6} >nul && printf '00000\0' >>nul
+    printf 'ff0000\n%.0s' {1..6} >zero && printf '00000\0' >>zero
     printf '\377\376' >wide && printf '0\0%.0s' {1..23} >>wide
     : >empty
-    says 1 "nul: *NUL byte" convert nul
+    says 1 "zero: *NUL byte" convert zero
     says 1 "wide: *UTF-16" convert wide
     says 1 "photo: a JPEG image" convert photo
     says 1 "anim: *GIF" palut extract-palette anim

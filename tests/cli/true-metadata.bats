@@ -64,7 +64,7 @@ swap() {
 
 @test "a text LUT that other programs refuse earns a warning" {
     says 0 "warning: OpenColorIO reads no text LUT above size 129" \
-        palut build-lut --layout cube --size 130 -o /dev/null
+        palut build-lut --layout cube --size 130 -o a.cube
     says 0 "warning: ffmpeg reads a .3dl file rightly only at size 17" \
         palut build-lut --size 33 -o a.3dl
     gives "" bash -c "'$PALUT' build-lut -o a.3dl 2>&1"
