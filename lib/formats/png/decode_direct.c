@@ -1,5 +1,5 @@
-/* The common case in one inflate and one pass over the same memory, which is several times as
- * fast as libpng's row at a time. */
+/* The common case in one inflate and one pass over the same memory, where libpng takes a row at a
+ * time. palut-performance(7) has the gain. */
 #include "core/cpu.h"
 #include "core/parallel.h"
 #include "formats/png/deflate.h"

@@ -1,7 +1,6 @@
 /* A deflate compressor for pictures. It looks for repeats only where pictures have them, at whole
- * pixels: just before, in the row above, and where these colours were last seen. That makes it
- * several times as fast as a general compressor's lowest level, and its strips can be made apart.
- */
+ * pixels: just before, in the row above, and where these colours were last seen. Its strips can be
+ * made apart. palut-performance(7) measures it against the library. */
 #ifndef PALUT_FORMATS_PNG_PIXEL_DEFLATE_H
 #define PALUT_FORMATS_PNG_PIXEL_DEFLATE_H
 
