@@ -69,8 +69,6 @@ FILE *job_report(job *task);
 /* Under --json, opens an object with "input" and, unless it is NULL, "output". The caller adds
  * members and closes it. */
 json_writer *job_open_record(job *task, const char *output);
-/* Under --json, a record that says whether that output's pixels differ from the input's. */
-void job_record_change(job *task, size_t variant, bool changed);
 
 bool job_decode(job *task, palut_image **image);
 /* Honours --strip, and makes directories under -d. */

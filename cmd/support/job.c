@@ -16,14 +16,6 @@ json_writer *job_open_record(job *task, const char *output) {
     return &task->records;
 }
 
-void job_record_change(job *task, size_t variant, bool changed) {
-    if (!option_given(task->batch->call, "json"))
-        return;
-    json_writer *json = job_open_record(task, task->outputs[variant]);
-    json_bool(json, "changed", changed);
-    json_close(json);
-}
-
 bool job_decode(job *task, palut_image **image) {
     worker *self = task->worker;
     return (!task->batch->plan.variant_count || may_replace(self, task->bytes)) &&
