@@ -24,12 +24,7 @@ static const choice languages[] = {
 enum { OF_CYCLE = 0x100 };
 
 static const choice layouts[] = {
-    {"atlas", PALUT_LUT_ATLAS},
-    {"tiles", PALUT_LUT_TILES},
-    {"strip", PALUT_LUT_STRIP},
-    {"unity", PALUT_LUT_UNITY},
-    {"column", PALUT_LUT_COLUMN},
-    {"hald", PALUT_LUT_HALD},
+    CHOICES_LUT_IMAGE,
     {"sparse", PALUT_LUT_SPARSE},
     {"pair", OF_CYCLE | PALUT_PACK_PAIR},
     {"single", OF_CYCLE | PALUT_PACK_SINGLE},

@@ -9,17 +9,8 @@ const choice swap_modes[] = {
 };
 
 const choice lut_layouts[] = {
-    {"atlas", PALUT_LUT_ATLAS},
-    {"tiles", PALUT_LUT_TILES},
-    {"strip", PALUT_LUT_STRIP},
-    {"unity", PALUT_LUT_UNITY},
-    {"column", PALUT_LUT_COLUMN},
-    {"hald", PALUT_LUT_HALD},
-    {"cube", PALUT_LUT_CUBE},
-    {"3dl", PALUT_LUT_3DL},
-    {"rows", PALUT_LUT_ROWS},
-    {"sparse", PALUT_LUT_SPARSE},
-    {NULL},
+    CHOICES_LUT_IMAGE,        {"cube", PALUT_LUT_CUBE},     {"3dl", PALUT_LUT_3DL},
+    {"rows", PALUT_LUT_ROWS}, {"sparse", PALUT_LUT_SPARSE}, {NULL},
 };
 
 const choice interpolations[] = {

@@ -9,6 +9,14 @@ extern const choice lut_layouts[];
 extern const choice interpolations[];
 
 /* clang-format off */
+/* The layouts that hold a lattice in an image, which shaders read too. */
+#define CHOICES_LUT_IMAGE \
+    {"atlas", PALUT_LUT_ATLAS}, \
+    {"tiles", PALUT_LUT_TILES}, \
+    {"strip", PALUT_LUT_STRIP}, \
+    {"unity", PALUT_LUT_UNITY}, \
+    {"column", PALUT_LUT_COLUMN}, \
+    {"hald", PALUT_LUT_HALD}
 #define OPTIONS_SWAP \
     {"from", 'f', TAKES_PALETTE, "PALETTE", "the reference palette, or a sprite", \
      .group = "swap"}, \
